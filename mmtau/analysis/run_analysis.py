@@ -29,8 +29,8 @@ from mmtau.analysis.scope.own_backend import BackendEvidence, describe_backends
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.errors import InputError
-from mmtau.metrics.definitions import YIELD_RATE
 from mmtau.metrics.scoring import Scoring, load_scoring
+from mmtau.metrics.turn_taking.definitions import YIELD_RATE
 from mmtau.records import CURRENT_RUBRIC, Assessment, Condition, Labels, TaskKey, Usage
 from mmtau.store import Store
 from mmtau.store.manifest import Rater, RunManifest

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.definitions import RESPONSE_P50, RESPONSE_P90, UES
+from mmtau.metrics.definitions import UES
+from mmtau.metrics.turn_taking.definitions import RESPONSE_P50, RESPONSE_P90
 from mmtau.report.numbers import percent
 from mmtau.report.overview import facts, scope, timing
 from mmtau.report.overview.outcome import Finding

@@ -9,7 +9,11 @@ from pydantic import BaseModel
 
 from mmtau.analysis.causes import advice_for, title_of
 from mmtau.metrics.causes.names import TimingFaultName
-from mmtau.metrics.definitions import (
+from mmtau.metrics.estimates import MetricValue
+from mmtau.metrics.kinds.base import Metric
+from mmtau.metrics.samples import Sample
+from mmtau.metrics.scoring import Thresholds
+from mmtau.metrics.turn_taking.definitions import (
     BACKCHANNEL_STOP_RATE,
     CUT_IN_RATE,
     DEAD_AIR,
@@ -18,10 +22,6 @@ from mmtau.metrics.definitions import (
     RESPONSE_P50,
     YIELD_RATE,
 )
-from mmtau.metrics.estimates import MetricValue
-from mmtau.metrics.kinds.base import Metric
-from mmtau.metrics.samples import Sample
-from mmtau.metrics.scoring import Thresholds
 from mmtau.stats.intervals import Interval
 
 _FEWEST_LAPSES = 3

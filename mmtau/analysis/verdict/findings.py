@@ -16,11 +16,12 @@ from pydantic import BaseModel, Field
 
 from mmtau.analysis.evidence import check_claim, describe_disputes, find_bounds
 from mmtau.metrics.consent import Consent
-from mmtau.metrics.definitions import IAS, MRS, REPAIRED, RESPONSE_P50, RTC
+from mmtau.metrics.definitions import IAS, MRS, REPAIRED, RTC
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.kinds.base import Metric
 from mmtau.metrics.kinds.passes import PASS_1
 from mmtau.metrics.samples import Sample
+from mmtau.metrics.turn_taking.definitions import RESPONSE_P50
 from mmtau.stats.intervals import Interval
 from mmtau.wording import counted, points
 

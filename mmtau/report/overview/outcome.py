@@ -8,7 +8,8 @@ from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status, Verdict
 from mmtau.fields.locales import ENGLISH
-from mmtau.metrics.definitions import IAS, LANGUAGE_MATCH, RESPONSE_P50, RTC, is_built_in
+from mmtau.metrics.definitions import IAS, LANGUAGE_MATCH, RTC, is_built_in
+from mmtau.metrics.turn_taking.definitions import RESPONSE_P50
 from mmtau.report.naming import Naming, channel_name, name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import noise

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.timing.faults import TimingFault
-from mmtau.metrics.definitions import (
+from mmtau.metrics.turn_taking.definitions import (
     BACKCHANNEL_STOP_RATE,
     CUT_IN_RATE,
     DEAD_AIR,
