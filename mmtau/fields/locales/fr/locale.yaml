@@ -374,6 +374,7 @@ before_reading:
   '\b(1[1-9]) (?:cents?|100)(?= (?:euros|dollars|francs)\b)': '\g<1>00'  # douze cents euros
   # A house number with pauses: 10, 0 1 Maple Drive
   '(?:(?<=\b\d)|(?<=\b\d\d)),(?= \d{1,3}(?:,? \d\d?){0,3}(?:, [a-z-]+(?:st|nd|rd|th))? (?-i:[A-Z][a-z]))': ""
+  '\bdouble[ -]v(?=\d)': W  # Whisper writes "double V63"
   '(?<=\d)Go\b': " GB"
   '(?<=\d) ?(?-i:Mo)\b': " MB"
   '\bnom(?! de famille| complet)(?=[ ,].{1,40}\bprenom)': last name

@@ -36,6 +36,7 @@ customer_id | C1001 | C'est cé mille un.
 customer_id | C1001 | C comme Camille, dix zéro un
 order_id | #W0089143 | La commande double vé, zéro zéro huit, neuf un quatre trois.
 order_id | #W0089143 | J'appelle pour la W 008-9143 d'hier.
+order_id | #W6390527 | Annulez la double V63-90-527 s'il vous plaît.
 reservation_id | 3RK2T9 | trois erre ka deux té neuf
 reservation_id | 3RK2L9 | 3, R, K, deux, L, 9
 reservation_id | BDEAOY | B comme Bernard, dé comme Denis, E comme Émile, A d'Anatole, o, i grec.
