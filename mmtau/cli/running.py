@@ -147,13 +147,13 @@ def run(
     if config is None:
         given = {name: value for name, value in given.items() if name in flags}
     if dry_run:
-        from mmtau.report.terminal.dry_run import print_dry_run
+        from mmtau.report.terminal.dry_run import print_estimates
+        from mmtau.runner.dry_run import dry_run as estimate
         from mmtau.runner.planning.file_locations import finding_files
 
+        planned = DryRunConfig.model_construct(resolved.model_fields_set, **dict(resolved))
         with finding_files(folder, given):
-            print_dry_run(
-                DryRunConfig.model_construct(resolved.model_fields_set, **dict(resolved)), folder
-            )
+            print_estimates(estimate(planned, folder))
         return ExitStatus.DONE
     operational = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
     work = execute(resolved, folder, given, look_at_verdicts)

@@ -2,26 +2,19 @@
 
 import math
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
 from mmtau.records import FACTORS, Condition
 from mmtau.records.conditions import default_of
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Row, Table, cells
 from mmtau.report.terminal.screen import Screen
-from mmtau.runner.dry_run import DryRun, dry_run
+from mmtau.runner.dry_run import DryRun
 from mmtau.runner.dry_run.expenses import Expense
 from mmtau.runner.dry_run.power import PooledForecast
-from mmtau.runner.planning.config import Config
 from mmtau.stats.significance import EFFECT_SPREAD
 from mmtau.wording import counted, describe
 
 _MOST_CONDITIONS_LISTED = 12
-
-
-def print_dry_run(config: Config, folder: Path) -> None:
-    """Prints the estimates for the run that the config describes. Nothing is run."""
-    print_estimates(dry_run(config, folder))
 
 
 def print_estimates(expected: DryRun) -> None:
