@@ -4,7 +4,8 @@ cldr: fr
 
 signs:
   ".": [point]
-  "_": [tiret bas, tiret du bas, tiret du huit, tiret du 8, underscore, trait de soulignement]
+  "_": [tiret bas, tiret du bas, tiret du huit, tiret du 8, underscore, trait de soulignement,
+    tirer bas, tiré bas, tiréba]  # as Whisper spells it
   "-": [tiret, trait d'union, tiret du six, tiret du 6]
   "+": [plus]
   "@": [arobase, arobas, arrobase, arrobas, a commercial]
@@ -122,21 +123,22 @@ times:
   say_full_hour: "{hour} heures"
   say_24_hour_clock: true
   say_part_of_day: {0: du matin, 12: ""}
+  # "Dix heures une" is 10:01, but not in "à dix heures une personne".
   forms:
     - "{hour}:{minutes}"
     - "{named_hour} moins {minutes_to}"
-    - "{named_hour}(?: et)? {minutes}"
+    - "{named_hour}(?: et)? (?!une (?!du )){minutes}"
     - "{hour} ?(?:h|heures?) moins {minutes_to}"
     # After these words, hours are a duration.
-    - '(?<!\ben )(?<!\bdans )(?<!\bsous )(?<!\bpendant )(?<!\bdure )(?<!\bdélai de ){hour} ?(?:h ?|heures? ){minutes}'
+    - '(?<!\ben )(?<!\bdans )(?<!\bsous )(?<!\bpendant )(?<!\bdure )(?<!\bdélai de ){hour} ?(?:h ?|heures? )(?!une (?!du )){minutes}'
     - '(?<!\ben )(?<!\bdans )(?<!\bsous )(?<!\bpendant )(?<!\bdure )(?<!\bdélai de )(?<!\bfaut )(?=\d\d){hour} ?(?:h|heures)(?! (?:et (?:demi|quart)|d(?:e |'')(?!l''après)|par |ouvr|avant))'
   forms_with_cue:
-    - "{hour} ?(?:h|heures?) (?:et )?{minutes}(?: minutes?)?"
+    - "{hour} ?(?:h|heures?) (?:et )?(?!une (?!du )){minutes}(?: minutes?)?"
     - "{hour} ?(?:h|heures?)"
   cue_before: à|vers|dès|il est
   cue_after: pile|précises?
   named_hours: {midi: 12, minuit: 0}
-  minutes: {quart: 15, le quart: 15, un quart: 15, demi: 30, demie: 30, trois quarts: 45}
+  minutes: {une: 1, quart: 15, le quart: 15, un quart: 15, demi: 30, demie: 30, trois quarts: 45}
   parts_of_day:
     du matin: 0
     le matin: 0

@@ -76,6 +76,9 @@ time | 02:45 | trois heures moins le quart
 time | 20:15 | à huit heures et quart du soir
 time | 13:30 | à une heure et demie de l'après-midi
 time | 09:00 | à neuf heures du matin
+time | 10:01 | à dix heures une
+time | 03:01 | trois heures une du matin
+time | 14:00 | À 14 heures une personne viendra.
 time | 18:00 | vers 18h
 time | 12:00 | à midi
 time | 12:30 | à midi et demi
