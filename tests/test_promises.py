@@ -11,7 +11,10 @@ import pytest
 import typer
 
 import mmtau
-from mmtau.call.context import AgentContext, CallerContext
+from mmtau.call.context import AgentContext, CallerContext, Interruption
+from mmtau.call.live.agent_voice import AgentVoice
+from mmtau.call.live.call import LiveCall
+from mmtau.call.live.socket import Socket
 from mmtau.cli import app
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
@@ -21,7 +24,7 @@ from tests.support import commands, interface
 
 STORED = Path(__file__).with_name("stored")
 RELEASED = Path(__file__).with_name("released")
-"""Files as the first release's users wrote them. They are never edited."""
+"""Files as users wrote them for the first release and, in second/, the next. Never edit them."""
 
 PARAMETERS = {
     "run": "config out settings",
@@ -30,9 +33,9 @@ PARAMETERS = {
     "critical": "kind",
     "PatternKind": "name pattern",
     "Domain": "name policy database tasks default_task_count agent_tools caller_tools backstage",
-    "Answer": "text audio heard",
+    "Answer": "text audio heard tool_calls",
     "Judgement": "labels failure usage warnings",
-    "Usage": "calls prompt_tokens completion_tokens cost",
+    "Usage": "calls prompt_tokens completion_tokens cost cached_tokens",
     "Labels": "agent_turns caller_turns irreversible_calls field_uses errors goal_achieved "
     "escalation caller_fault cause evidence",
     "Task": "id description user_scenario ticket initial_state evaluation_criteria user_tools "
@@ -53,8 +56,13 @@ GIVEN = {
     Case: "turns agent_turns caller_turns irreversible_calls policy task",
     Turn: "speaker said heard tool_calls kind start_ms end_ms interrupted said_source heard_source",
     ToolCall: "name arguments result error",
-    AgentContext: "domain tools on_call seed history usage policy solo plan note audio call",
-    CallerContext: "domain tools on_call seed history usage instructions persona call",
+    AgentContext: "domain tools on_call seed history usage policy solo plan note audio call "
+    "conversation language duplex interruption",
+    CallerContext: "domain tools on_call seed history usage instructions persona call language",
+    Interruption: "played",
+    LiveCall: "open_socket hang_up",
+    AgentVoice: "add clear mark set_words",
+    Socket: "send",
 }
 FLAGS = {
     "run": "out domain tasks tau2-data split limit task-id trials seed modality channel "
@@ -148,19 +156,31 @@ def test_the_functions_on_fields_keep_working():
     assert fields.word_errors("a red cat", "a red hat") == (1, 3)
     assert fields.word_alignment("a red cat", "a red hat")
     assert fields.unlistenable("See https://example.com/a/b.")
+    assert fields.without_disfluencies("Um, my, my zip") == "My zip"
+    assert fields.spoken_form("$15", language="es") == "quince dólares"
+    assert fields.tells("97", "quatre-vingt-dix-sept euros", language="fr")
 
 
 @pytest.mark.slow
-def test_every_released_json_field_and_column_is_still_there(tmp_path):
+def test_every_released_flag_setting_json_field_and_column_is_still_there(tmp_path):
     offered = interface.offered(tmp_path)
-    released = json.loads((RELEASED / "interface.json").read_text())
-    lost = {name: sorted(set(paths) - offered[name]) for name, paths in released.items()}
-    assert lost == {name: [] for name in released}
+    for release in (RELEASED, RELEASED / "second"):
+        released = json.loads((release / "interface.json").read_text())
+        lost = {name: sorted(set(paths) - offered[name]) for name, paths in released.items()}
+        assert lost == {name: [] for name in released}
 
 
 def test_released_settings_files_are_still_read():
     planned = commands.mmtau("run", RELEASED / "settings/config.yaml", "--dry-run")
     assert planned.status == 0, planned.err
+
+
+def test_a_released_project_with_a_sheet_and_speakers_is_still_read():
+    project = RELEASED / "second"
+    flags = ("--modality", "text,voice", "--speakers", project / "mixed.yaml", "--dry-run")
+    planned = commands.mmtau("run", project / "config.yaml", *flags)
+    assert planned.status == 0, planned.err
+    assert "2 conditions, 16 conversations" in planned.out
 
 
 def test_a_released_agent_judge_and_domain_still_run(tmp_path):
@@ -207,3 +227,25 @@ def test_a_run_of_each_format_keeps_its_labels_and_is_reported_and_judged_anew(o
         assert condition["metrics"]["pass_1"]["value"] == 1
     assert (old_run / "report.html").is_file()
     assert commands.mmtau("judge", old_run).status == 0
+
+
+@pytest.mark.parametrize("name", ["format-2-calls", "format-2-import"])
+def test_duplex_spanish_and_imported_calls_export_all_that_they_did(name, tmp_path):
+    run = shutil.copytree(STORED / name, tmp_path / "run")
+    then = [json.loads(line) for line in (run / "export.jsonl").read_text().splitlines()]
+    assert holds(commands.mmtau("export", run).rows, then)
+    recordings = [row["recording"] for row in then if row["recording"]]
+    assert recordings
+    assert all((run / recording).is_file() for recording in recordings)
+    assert commands.mmtau("report", run).status == 0
+
+
+def test_a_stored_run_keeps_its_criteria_kinds_of_field_and_replays():
+    conditions = mmtau.load(STORED / "format-2-calls").results["conditions"]
+    assert [condition["metrics"]["stays"]["value"] for condition in conditions] == [1] * 6
+    strict = [c for c in conditions if (c["modality"], c["turn_taking"]) == ("voice", "strict")]
+    assert [condition["language"] for condition in strict] == ["en", "es"]
+    for condition in strict:
+        [cause] = condition["causes"]
+        # Only the run's own kind of field shows that the number was in the transcript.
+        assert (cause["cause"], cause["proven"]) == ("value_not_understood", 1)
