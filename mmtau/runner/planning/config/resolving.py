@@ -25,13 +25,14 @@ from mmtau.inputs.value_types import (
 )
 from mmtau.redaction import MASK, register_secrets_in
 from mmtau.runner.live.platforms import is_deployed
-from mmtau.runner.planning.config import demo, readiness_preset
+from mmtau.runner.planning.config import demo, preset_fallbacks
 from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.config.settings import Config, names_a_sheet
 
 DEFAULT_LIMIT = 24
 """The number of tasks in a run that has no config and doesn't choose its tasks."""
 
+_READINESS = "voice-readiness"
 _KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id", "tag"}
 _MERGED_SECTIONS = ("speech", "profiling", "limits")
 
@@ -60,11 +61,13 @@ def resolve_config(
     `source` names a file or a preset, and `stored` is the settings of the run being resumed.
     """
     base = _base_settings(source, flags, stored)
-    if source and _is_preset(source, readiness_preset.NAME) and names_a_sheet(flags):
+    preset = _preset_name(source) if source else None
+    if preset and stored:
+        base |= preset_fallbacks.settings_it_began_with(preset, stored)
+    if preset == _READINESS and names_a_sheet(flags):
         # The preset's domain and number of tasks are for its own tasks.
         del base["domain"], base["limit"]
-    is_shipped = source and any(_is_preset(source, name) for name in preset_names("configs"))
-    if stored and (is_shipped or "data_version" not in base):
+    if stored and (preset or "data_version" not in base):
         # A run goes on with the data that it began with. One that names no version has the first.
         base["data_version"] = stored.get("data_version", FIRST_DATA_VERSION)
     elif source and flags.get("tasks", base.get("tasks", "builtin")) in GENERATED:
@@ -73,8 +76,8 @@ def resolve_config(
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     config = _with_files_read(_with_duplex_if_implied(config))
     settings = config.model_dump(mode="json")
-    if source and _is_preset(source, readiness_preset.NAME):
-        changes = readiness_preset.fallbacks(settings, flags, stored)
+    if preset in (_READINESS, demo.NAME):
+        changes = preset_fallbacks.easier_calls(settings, flags, stored)
         config = config.model_copy(update=changes)
     for key, value in settings.items():
         if MASK in str(value):
@@ -120,9 +123,13 @@ def _without_default_synthesizer(stored: Mapping[str, Any]) -> dict[str, Any]:
     return {**stored, "speech": speech}
 
 
-def _is_preset(source: str, name: str) -> bool:
-    """Whether `source` is the shipped config of this name, given by its name or by its path."""
-    return find_preset("configs", source, "config").samefile(find_preset("configs", name, "config"))
+def _preset_name(source: str) -> str | None:
+    """The shipped config that `source` gives by its name or by its path. None for a user's file."""
+    path = find_preset("configs", source, "config")
+    for name in preset_names("configs"):
+        if path.samefile(find_preset("configs", name, "config")):
+            return name
+    return None
 
 
 def _read_config(path: Path) -> dict[str, Any]:
