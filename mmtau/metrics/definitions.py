@@ -29,7 +29,7 @@ from mmtau.metrics.kinds.pooled import Mean, Scenario, Share
 from mmtau.metrics.shares import UNKNOWN, Count, share, share_among
 from mmtau.metrics.turn_taking.definitions import TIMING_METRICS
 from mmtau.records import ErrorLabel
-from mmtau.records.conditions import default_of
+from mmtau.records.conditions import REFERENCE_AGENTS
 
 if TYPE_CHECKING:
     from mmtau.metrics.tally import Tally
@@ -101,9 +101,9 @@ def _in_callers_language(facts: ConversationFacts) -> Count | None:
 def _agent_cost(facts: ConversationFacts) -> Count:
     usage = facts.conversation.usage.get("agent")
     if usage is None:
-        # No usage was reported. Only the scripted reference agent is known to be free.
-        is_scripted = facts.conversation.condition.agent == default_of("agent")
-        return Count(0, 1) if is_scripted else UNKNOWN
+        # No usage was reported. Only the built-in, rule-based agents are known to be free.
+        is_rule_based = facts.conversation.condition.agent in REFERENCE_AGENTS
+        return Count(0, 1) if is_rule_based else UNKNOWN
     return UNKNOWN if usage.cost is None else Count(usage.cost, 1)
 
 

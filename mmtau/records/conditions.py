@@ -17,6 +17,14 @@ Injection = Literal["none", "static", "dynamic"]
 Mode = Literal["default", "no-user", "oracle-plan"]
 TurnTaking = Literal["strict", "duplex"]
 
+REFERENCE = "reference"
+"""The name of the built-in, rule-based agent."""
+REFERENCE_NO_READBACK = "reference-no-readback"
+"""The name of the same agent when it never reads a value back or asks for a spelling."""
+REFERENCE_GIVES_UP = "reference-gives-up"
+"""The name of the same agent when it transfers the call at the first mishearing."""
+REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK, REFERENCE_GIVES_UP)
+
 SortKey = Callable[[Any], Any]
 
 
@@ -145,7 +153,7 @@ class Condition(BaseModel, frozen=True):
             metavar="SPEC",
             nesting=20,
         ),
-    ] = "reference"
+    ] = REFERENCE
     speakers: Annotated[
         str,
         Factor(

@@ -140,8 +140,10 @@ def test_an_unknown_cost_is_never_zero_and_meets_no_requirement(unknown):
         assert (check.lacks_evidence, "unknown" in check.reason) == (True, True)
 
 
-def test_the_scripted_reference_agent_is_free():
-    assert measure([assessment()]).of(TEXT).metrics["cost"].value == 0
+@pytest.mark.parametrize("name", ["reference", "reference-gives-up", "reference-no-readback"])
+def test_every_built_in_agent_is_free(name):
+    condition = varied(TEXT, agent=name)
+    assert measure([assessment(0, True, condition)]).of(condition).metrics["cost"].value == 0
 
 
 @pytest.mark.parametrize(("factor", "passed"), [(1.1, True), (2, False)])

@@ -38,18 +38,12 @@ from mmtau.llm import ModelSettings
 from mmtau.llm.settings import ModelAddress
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
+from mmtau.records.conditions import REFERENCE
 from mmtau.redaction import redact_settings
 from mmtau.runner.live.platforms import is_deployed
 from mmtau.runner.planning.config.criteria_setting import CriteriaSetting
 from mmtau.runner.planning.config.language_setting import Language
 
-REFERENCE = "reference"
-"""The name of the built-in, rule-based agent."""
-REFERENCE_NO_READBACK = "reference-no-readback"
-"""The name of the same agent when it never reads a value back or asks for a spelling."""
-REFERENCE_GIVES_UP = "reference-gives-up"
-"""The name of the same agent when it transfers the call at the first mishearing."""
-REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK, REFERENCE_GIVES_UP)
 SCRIPTED = "scripted"
 """The name of the built-in, rule-based caller."""
 
