@@ -80,7 +80,7 @@ def _pooled_table(forecasts: list[PooledForecast]) -> Table:
         rows.append(cells(name, f"{tasks:,}", f"{pairs:,}", _in_points(detectable)))
     return Table(
         "Smallest detectable pooled effect on pass^1, at 80% power, after correction",
-        cells("Effect", "Tasks", "Pairs of conditions a task", "Detectable"),
+        cells("Effect", "Tasks", "Pairs per task", "Detectable"),
         rows,
         caption="It is the mean effect over all the other factors. The forecast assumes success "
         "near 50%, no gain from pairing by task, a correlation of 0.5 between trials, and an "

@@ -10,6 +10,12 @@ from mmtau.report.table import Cell, Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted, printable
 
+_PLAIN_SUBJECTS = {
+    "known": "missing evidence",
+    "seen": "missing evidence",
+    "no new unconfirmed call": "no new unconfirmed action",
+}
+
 
 def print_gate(result: GateResult, console: Console | None = None) -> None:
     """Prints a line for each check, and then whether the gate passed."""
@@ -88,7 +94,7 @@ def _title(check: GateCheck) -> str:
 
 
 def _subject(check: GateCheck) -> str:
-    return "missing evidence" if check.requirement in ("known", "seen") else check.requirement
+    return _PLAIN_SUBJECTS.get(check.requirement, check.requirement)
 
 
 def _outcome(check: GateCheck) -> str:

@@ -103,24 +103,43 @@ def _rich_table(table: Table, width: int) -> rich.table.Table:
     grid = rich.table.Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
     )
-    bodies = []
+    headings, bodies = [], []
     for index, column in enumerate(zip(table.columns, *table.rows, strict=True)):
         is_text = index < table.text_columns
         heading, *body = _text_column(column) if is_text else _number_column(column)
         grid.add_column(heading, justify="left" if is_text else "right", overflow="fold")
+        headings.append(heading)
         bodies.append(body)
     for row in zip(*bodies, strict=True):
         grid.add_row(*row)
 
-    # Keep numbers on one line and let the text wrap, unless that leaves the text no room.
-    number_widths = [_widest(body) for body in bodies[table.text_columns :]]
-    other_width = _COLUMN_GAP * len(bodies) + _NARROWEST_TEXT_COLUMN * table.text_columns
-    if sum(number_widths) + other_width <= width:
-        for grid_column, needed in zip(
-            grid.columns[table.text_columns :], number_widths, strict=True
-        ):
-            grid_column.min_width = needed
+    unwrapped = [_widest([heading, *body]) for heading, body in zip(headings, bodies, strict=True)]
+    if sum(unwrapped) + _COLUMN_GAP * (len(unwrapped) - 1) > width:
+        _keep_numbers_whole(grid, table.text_columns, headings, bodies, width)
     return grid
+
+
+def _keep_numbers_whole(
+    grid: rich.table.Table,
+    text_columns: int,
+    headings: Sequence[Text],
+    bodies: Sequence[Sequence[Text]],
+    width: int,
+) -> None:
+    """Fixes the widths of the columns of numbers, unless that leaves the text no room to wrap.
+
+    A `min_width` won't do: Rich applies it after fitting the table, and then crops the last column.
+    """
+    room = width - _COLUMN_GAP * len(bodies) - _NARROWEST_TEXT_COLUMN * text_columns
+    for_numbers, for_headings_too = [], []
+    for heading, body in zip(headings[text_columns:], bodies[text_columns:], strict=True):
+        for_numbers.append(_widest(body))
+        for_headings_too.append(_widest([*heading.split(" "), *body]))
+    for widths in (for_headings_too, for_numbers):
+        if sum(widths) <= room:
+            for column, needed in zip(grid.columns[text_columns:], widths, strict=True):
+                column.width = needed
+            return
 
 
 def _widest(texts: Iterable[Text]) -> int:
