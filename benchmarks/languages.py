@@ -63,6 +63,9 @@ class Line:
         voice = locale.voices["kokoro"]["agent" if number % 2 else "caller"]
         spoken = fields.spoken_form(text, language=self.language)
         phonemes = locale.kokoro_phonemizers, locale.kokoro_phonemes, *locale.english_names(spoken)
+        answers = locale.kokoro_answers
+        if answers and answers.split(spoken):
+            phonemes += (answers.said_before,)
         audio_key = fingerprint(spoken, voice, *phonemes)
         if audio_key not in self.kept:
             sent = await self.speech.speak(text, None, seed=0, voice=voice, language=self.language)

@@ -18,6 +18,26 @@ the recogniser detects the language by itself.
 """
 
 
+class OpeningAnswers(Settings):
+    """A yes or no that opens a sentence or stands alone. Kokoro is given it by itself.
+
+    Kokoro garbles a lone "Sí", and runs it into the next word: "Sí, adelante" is heard as "Siga
+    adelante". So it says the word before another sentence, which is then cut off.
+    """
+
+    words: tuple[str, ...]
+    """In lower case, and of one syllable each."""
+    said_before: str
+    """The sentence that is cut off. It starts with a T, whose silence shows where to cut."""
+
+    def split(self, sentence: str) -> tuple[str, str] | None:
+        """The answer that opens the sentence, and the rest. None if no answer does."""
+        opening = re.match(r"¡?(\w+)(?:[,.!]+(?:\s+|$)|$)", sentence)
+        if opening and opening[1].lower() in self.words:
+            return opening[1], sentence[opening.end() :]
+        return None
+
+
 class SpeechLocale(Settings):
     """The contents of `speech.yaml`."""
 
@@ -29,6 +49,7 @@ class SpeechLocale(Settings):
     """The first letters of Kokoro's voices for the language, each with its espeak-ng language."""
     kokoro_phonemes: dict[str, str] = Field(default_factory=dict)
     """Phonemes that espeak-ng writes, and those that Kokoro has in their place."""
+    kokoro_answers: OpeningAnswers | None = None
     english_spelling: re.Pattern[str] | None = None
     """Marks a name as English, so that Kokoro doesn't read it by this language's rules."""
     iso_code: str

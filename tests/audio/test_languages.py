@@ -109,6 +109,8 @@ def test_the_cache_keeps_languages_apart():
         ((), {"es": 0.3, "en": 0.2, "it": 0.5}, "it"),
         (("es", "en"), {"es": 0.1, "en": 0.3, "it": 0.6}, "es"),
         (("es", "en"), {"es": 0.01, "en": 0.9, "it": 0.09}, "en"),
+        (("es", "en"), {"es": 0.01, "en": 0.01, "pt": 0.98}, "pt"),
+        (("es", "en"), {"es": 0.03, "en": 0.17, "cy": 0.4, "nn": 0.4}, "es"),
     ],
 )
 def test_the_expected_language_gives_way_only_to_a_far_likelier_one(
@@ -119,6 +121,21 @@ def test_the_expected_language_gives_way_only_to_a_far_likelier_one(
 
 def test_a_word_or_two_is_too_little_to_leave_the_expected_language():
     assert choose_language(("es", "en"), 1, lambda: {"es": 0.001, "en": 0.999}) == "es"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "parts"),
+    [
+        ("Sí.", ("Sí", "")),
+        ("¡No!", ("No", "")),
+        ("No, quiero cancelarlo.", ("No", "quiero cancelarlo.")),
+        ("No quiero cancelarlo.", None),
+        ("¿Sí?", None),
+        ("Nora, venga.", None),
+    ],
+)
+def test_only_an_answer_that_stands_apart_is_spoken_apart(sentence, parts):
+    assert speech_locale("es").kokoro_answers.split(sentence) == parts
 
 
 def test_english_names_are_told_from_spanish_ones_by_their_spelling():
@@ -146,14 +163,17 @@ def spanish_clip(reference_data):
     if not voice.exists():
         pytest.skip("needs Kokoro's voices")
     engine = kokoro.Kokoro(str(voice), "cpu")
-    return resample(*engine.synthesize("Quiero cambiar mi vuelo.", "", 1, language="es"))
+    # It must last 1.5 s, or Whisper would keep to the language that it expects.
+    return resample(
+        *engine.synthesize("Quiero cambiar mi número de teléfono.", "", 1, language="es")
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("languages", [("es",), ("en", "es"), ()])
 def test_spanish_is_heard_whether_it_is_told_possible_or_detected(whisper, spanish_clip, languages):
     heard = whisper.transcribe(spanish_clip, languages=languages)
-    assert heard.strip(".").lower() == "quiero cambiar mi vuelo"
+    assert heard.strip(".").lower() == "quiero cambiar mi número de teléfono"
 
 
 @pytest.mark.slow

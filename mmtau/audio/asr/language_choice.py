@@ -11,6 +11,8 @@ from mmtau.wording import language_name
 ENGLISH_ONLY = "its model knows only English; use --asr whisper, or another multilingual model"
 _ODDS_TO_SWITCH = 10
 """How much likelier than the expected language another must be. Whisper leans to English."""
+_SURE = 0.5
+"""From this probability, any language is possible. Told Spanish, Whisper translates Portuguese."""
 
 
 def english_alone(languages: Languages) -> Languages:
@@ -28,7 +30,9 @@ def choose_language(
     if len(codes) == 1 or (codes and seconds < SHORTEST_TO_TELL_LANGUAGE_SECONDS):
         return codes[0]
     probabilities = detect()
-    likeliest = max(codes or probabilities, key=probabilities.__getitem__)
+    likeliest = max(probabilities, key=probabilities.__getitem__)
+    if codes and probabilities[likeliest] < _SURE:
+        likeliest = max(codes, key=probabilities.__getitem__)
     if codes and probabilities[likeliest] < _ODDS_TO_SWITCH * probabilities[codes[0]]:
         return codes[0]
     return likeliest

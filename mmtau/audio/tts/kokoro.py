@@ -31,6 +31,11 @@ _STYLE_ROWS, _STYLE_SIZE = 510, 256
 _VOICE_BYTES = _STYLE_ROWS * _STYLE_SIZE * 4
 _SILENCE_DB = -45
 _EDGE_SAMPLES = _SAMPLE_RATE // 20
+_FRAME_SAMPLES = _SAMPLE_RATE // 50
+# Relative to the loudest frame: a word's vowel is above the first, and its end below the second.
+_VOWEL_DB, _WORD_END_DB = -10, -25
+# It isn't digital silence, which marks the end of a sentence.
+_PAUSE = np.full(round(0.4 * _SAMPLE_RATE), 1e-4, np.float32)
 
 
 def is_voice(name: str) -> bool:
@@ -110,10 +115,18 @@ class Kokoro:
         self, text: str, voice: str, rate: float, *, language: str = ENGLISH
     ) -> tuple[Samples, int]:
         """Speaks one sentence in the loaded voice. Returns the samples and their sample rate."""
+        sounds = [np.zeros(0, np.float32)]
+        answers = speech_locale(language).kokoro_answers
+        while answers and (opening := answers.split(text)):
+            answer, text = opening
+            with_more = self._phonemes(f"{answer}. {answers.said_before}", language)
+            sounds.append(_first_word(self._speak(with_more, rate)))
+            if text:
+                sounds.append(_PAUSE)
         # The model takes a limited number of phonemes, so a long text is cut between words.
         parts = textwrap.wrap(self._phonemes(text, language), _STYLE_ROWS - 1)
-        sounds = [self._speak(part, rate) for part in parts]
-        return np.concatenate([np.zeros(0, np.float32), *sounds]), _SAMPLE_RATE
+        sounds += [self._speak(part, rate) for part in parts]
+        return np.concatenate(sounds), _SAMPLE_RATE
 
     def _phonemes(self, text: str, language: str) -> str:
         """The text's phonemes and punctuation, or nothing if it has nothing to pronounce."""
@@ -142,6 +155,15 @@ class Kokoro:
             "speed": np.array([rate], np.float32),
         }
         return _without_silent_ends(self._session.run(None, inputs)[0].reshape(-1))
+
+
+def _first_word(samples: Samples) -> Samples:
+    """The sound up to the first gap after its first vowel."""
+    frames = samples[: len(samples) - len(samples) % _FRAME_SAMPLES].reshape(-1, _FRAME_SAMPLES)
+    levels = frames.std(axis=1) / frames.std(axis=1).max()
+    vowel = np.argmax(levels > amplitude(_VOWEL_DB))
+    gap = vowel + np.argmax(levels[vowel:] < amplitude(_WORD_END_DB))
+    return frames[: gap + 1].ravel()
 
 
 def _without_silent_ends(samples: Samples) -> Samples:

@@ -48,6 +48,14 @@ def test_a_text_too_long_for_the_model_is_spoken_whole_in_parts(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("kokoro_voices")
+def test_a_spanish_yes_is_not_run_into_the_next_word(whisper):
+    sound = kokoro.Kokoro("ef_dora", "cpu").synthesize("Sí, adelante.", "", 1, language="es")
+    heard = whisper.transcribe(resample(*sound), languages=("es",))
+    assert heard.strip(".").lower() == "sí, adelante"
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("kokoro_voices")
 def test_an_english_name_keeps_its_sound_in_a_spanish_sentence(monkeypatch):
     engine, parts = kokoro.Kokoro("ef_dora", "cpu"), []
     monkeypatch.setattr(engine, "_speak", lambda part, rate: parts.append(part) or np.ones(1))

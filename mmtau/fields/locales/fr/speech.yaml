@@ -4,7 +4,8 @@ voices:
   # Kokoro has one French voice, so both parties speak with it.
   kokoro: {caller: ff_siwis, agent: ff_siwis}
 kokoro_phonemizers: {f: fr}
-# espeak-ng says some English names with English sounds.
-kokoro_phonemes: {tʃ: ʧ, dʒ: ʤ, aɪ: I, aʊ: W, eɪ: A}
+# espeak-ng says some English names with English sounds, and spells the y of "allez-y".
+kokoro_phonemes: {tʃ: ʧ, dʒ: ʤ, aɪ: I, aʊ: W, eɪ: A, ziɡʁˈɛk: zi}
+kokoro_answers: {words: [oui, non], said_before: Tout va bien.}
 iso_code: fr
 whisper_size: small
