@@ -377,6 +377,8 @@ before_reading:
   # A house number with pauses: 10, 0 1 Maple Drive
   '(?:(?<=\b\d)|(?<=\b\d\d)),(?= \d{1,3}(?:,? \d\d?){0,3}(?:, [a-z-]+(?:st|nd|rd|th))? (?-i:[A-Z][a-z]))': ""
   '\bdouble[ -]v(?=\d)': W  # Whisper writes "double V63"
+  '\b([23])0 et 1(?= (?-i:[A-Z]))': '\g<1>1'  # and "20 et un octobre"
+  '-?arr?obas(?=[a-z]{2,}\.[a-z])': " @ "  # and "82arobasgmail.com"
   '(?<=\d)Go\b': " GB"
   '(?<=\d) ?(?-i:Mo)\b': " MB"
   '\bnom(?! de famille| complet)(?=[ ,].{1,40}\bprenom)': last name

@@ -44,6 +44,7 @@ user_id | mei_li_8935 | emme e i tiret bas elle i tiret bas quatre-vingt-neuf tr
 user_id | ana_lo_1234 | Mon identifiant est Ana tiret du bas lo underscore 1234.
 email | anne.roy@orange.fr | Mon adresse, c'est anne point roy arobase orange point fr, merci.
 email | jean-luc2@gmail.com | jean tiret luc deux arobase gmail point com
+email | luis82@gmail.com | C'est luis82arobasgmail.com
 email | allen@gmail.com | A, deux L, E, N, arobase gmail point com
 email | le.son@la-mer.fr | Écrivez à le.son@la-mer.fr ou appelez.
 name | Mei Li | Bonjour, je m'appelle Mei Li et j'ai besoin d'aide.
@@ -61,6 +62,7 @@ birth_date | 1997-08-01 | le premier août mille neuf cent nonante-sept
 date | --05-01 | Il part le 1er mai.
 date | --05-15 | le quinze mai
 date | --05-31 | le trente et un mai
+date | 2024-10-21 | Déplaçez le haut 20 et un octobre 2024.
 date | --09-07 | le sept septembre
 date | 2024-09-07 | 7 sept. 2024
 date | 2024-06-05 | 05/06/2024
