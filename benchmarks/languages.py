@@ -7,7 +7,7 @@ short    short replies on `phone`, with the recogniser told the language or left
 
 Each locale's utterances.yaml has the texts. Audio and transcripts are kept in mmtau's cache folder,
 so a second run only scores them again. Delete `benchmarks/languages` there after a change to the
-engines. docs/languages.md explains the method. Each miss is printed to standard error.
+engines. docs/locales.md explains the method. Each miss is printed to standard error.
 """
 
 import argparse
