@@ -147,10 +147,15 @@ def prepare(
     config = resolve_config(os.fspath(source) if source else None, flags, stored)
     if out:
         return config, Path(out)
-    if source:
-        folder = default_folder(Path(source).stem, config)
-    else:
-        folder = default_folder("run" if flags else "demo", config)
+
+    def config_for(stored: Mapping[str, Any]) -> Config:
+        # A preset had other settings in the first release, whose runs name no data version.
+        if source and "data_version" not in stored:
+            return resolve_config(os.fspath(source), flags, stored)
+        return config
+
+    name_without_config = "run" if flags else "demo"
+    folder = default_folder(Path(source).stem if source else name_without_config, config_for)
     if holds_run(folder):
         return prepare(source, folder, flags)
     return config, folder

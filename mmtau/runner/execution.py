@@ -3,7 +3,7 @@
 Work that is already stored is skipped, so repeating `run` or `judge` resumes it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -209,25 +209,26 @@ def _budget(store: WritableStore, config: Config) -> Budget:
     return Budget(config.max_cost, sum(store.spending().values(), Usage()).cost)
 
 
-def default_folder(name: str, config: Config) -> Path:
+def default_folder(name: str, config_for: Callable[[Mapping[str, Any]], Config]) -> Path:
     """Chooses the folder for a run that has no `--out`.
 
     It tries `runs/NAME-1`, `runs/NAME-2` and so on, and returns the first that either doesn't exist
-    or contains an unfinished run of the same config.
+    or contains an unfinished run of the same config. `config_for` gives the command's config, for
+    the settings that a run has stored.
     """
     number = 1
     while True:
         folder = Path("runs", f"{name}-{number}")
-        if not folder.exists() or _is_unfinished_run_of(folder, config):
+        if not folder.exists() or _is_unfinished_run_of(folder, config_for):
             return folder
         number += 1
 
 
-def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
+def _is_unfinished_run_of(folder: Path, config_for: Callable[[Mapping[str, Any]], Config]) -> bool:
     try:
         with read_run(folder) as store:
-            # A run stored by an earlier release lacks the newer keys, so fill in their defaults.
-            stored = Config().stored() | store.manifest().config
+            config = config_for(store.manifest().config)
+            stored = Config.with_newer_keys(store.manifest().config)
             if "data_version" not in store.manifest().config:
                 # It goes on with its own data, whichever version is the default now.
                 stored["data_version"] = config.data_version

@@ -53,8 +53,21 @@ def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
     if "speech" in stored:
         stored = {HINTS: [], **stored}
     for name, value in resume_keys(plan).items():
-        if name in stored:
+        if name not in stored:
+            continue
+        if name.startswith("channel "):
+            yield from _changes(name, _without_paths(stored[name]), _without_paths(value))
+        else:
             yield from _changes(name, stored[name], value)
+
+
+def _without_paths(channel: JsonValue) -> JsonValue:
+    """A channel's settings less its recordings' paths. Their digests stay, so they can be moved."""
+    if isinstance(channel, dict):
+        return {key: _without_paths(value) for key, value in channel.items() if key != "file"}
+    if isinstance(channel, list):
+        return [_without_paths(effect) for effect in channel]
+    return channel
 
 
 def has_task_file(config: Config) -> bool:

@@ -52,8 +52,7 @@ def changes_between(before: JsonValue, after: JsonValue) -> list[SettingChange]:
 
 def _config(store: Store) -> JsonValue:
     manifest = store.manifest()
-    # A run stored by an earlier release lacks the newer keys, which then had their defaults.
-    config = Config().stored() | manifest.config if manifest.config else {}
+    config = Config.with_newer_keys(manifest.config) if manifest.config else {}
     # Criteria are compared one by one elsewhere.
     config.pop("criteria", None)
     if config:

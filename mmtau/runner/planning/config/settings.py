@@ -219,6 +219,17 @@ class Config(_FactorKeys):
         assert isinstance(settings, dict)
         return settings
 
+    @classmethod
+    def with_newer_keys(cls, stored: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+        """Stored settings, plus the default of each key that their release didn't have."""
+        defaults = cls().stored()
+        filled = defaults | dict(stored)
+        for key, default in defaults.items():
+            section = filled[key]
+            if isinstance(default, dict) and isinstance(section, dict):
+                filled[key] = default | section
+        return filled
+
 
 class DryRunConfig(Config):
     """A config for `--dry-run`. The plan is only counted and priced, so few tasks are generated."""
