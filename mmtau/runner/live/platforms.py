@@ -56,7 +56,7 @@ def refuse_what_cant_work(config: "Config", name: str, agent: DeployedAgent) -> 
         "has its own recogniser, which --asr-hints can't reach": (
             config.asr_hints and not has_cascade
         ),
-        "is heard through a recogniser already, so leave out --two-way": config.two_way,
+        "is heard through a recogniser already, so leave out `two_way`": config.two_way,
         "is called from this machine, on its clock, so leave out --ray": config.ray,
         "can only be called, so leave out --mode": own_prompt and config.mode != ("default",),
         "has its own prompt, which --policy can't change": (

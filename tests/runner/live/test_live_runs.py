@@ -175,6 +175,20 @@ def test_what_cannot_work_is_refused_before_the_run(flags, cause):
     assert cause in refusal("run", *agent, *flags.split(), "--dry-run")
 
 
+@pytest.mark.parametrize("agent", [PHARMACY, "twilio:ws://127.0.0.1:8400", "realtime:my-model"])
+@pytest.mark.parametrize(
+    ("of_agent", "of_run", "cause"),
+    [
+        ({"max_concurrency": 1}, {}, "limit its calls with --concurrency"),
+        ({}, {"two_way": True}, "leave out `two_way`"),
+    ],
+)
+def test_a_key_that_cannot_work_is_refused_before_the_run(agent, of_agent, of_run, cause, tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text(json.dumps({"agent": {"model": agent} | of_agent} | of_run))
+    assert cause in refusal("run", config, "--caller", "scripted", "--limit", 1, "--dry-run")
+
+
 @contextmanager
 def serving(handler):
     """A server on loopback, in a thread of its own. Yields its address."""

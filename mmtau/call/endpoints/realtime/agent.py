@@ -23,8 +23,6 @@ def deployed_agent(
             "realtime: needs a model's name, as in realtime:gpt-realtime-2.1; "
             "a server's address goes in --api-base"
         )
-    if settings.max_concurrency:
-        raise InputError(f"{settings.model}: limit its calls with --concurrency instead")
     model = RealtimeModel(name, settings, own_prompt)
     identity: dict[str, JsonValue] = {"model": settings.model}
     if settings.params:

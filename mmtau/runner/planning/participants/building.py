@@ -104,6 +104,8 @@ class ParticipantBuilder:
         name = settings.name or redact(name)  # Its platform may have found tokens in the address.
         if settings.prompt and deployed.has_own_backend:
             raise InputError(f"{name} has its own prompt, so leave out `prompt`")
+        if settings.max_concurrency:
+            raise InputError(f"{name}: limit its calls with --concurrency, not `max_concurrency`")
         refuse_what_cant_work(self._config, name, deployed)
         agent = Participant(
             name,

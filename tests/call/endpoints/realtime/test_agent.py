@@ -142,7 +142,6 @@ def test_a_wrong_address_or_key_stops_the_run_before_any_conversation(run):
         ({"params": {"turn_detection": None}}, "turn_detection: should be server_vad"),
         ({"params": {"instructions": "Be nice."}}, "name a file with the prompt"),
         ({"params": {"audio_format": "mp3"}}, "audio_format: should be 'pcm' or 'pcmu'"),
-        ({"max_concurrency": 2}, "--concurrency"),
     ],
 )
 def test_a_setting_that_cant_work_is_refused(agent, message, run):
