@@ -48,6 +48,10 @@ class CallImport(BaseModel, frozen=True):
     """The name of that import's last file, by which a repeat of it is told from another import."""
     skipped: dict[str, str] = {}
     """Why each file that couldn't be imported was left out, by its name."""
+    locations: dict[str, str] = Field(default={}, exclude_if=lambda locations: not locations)
+    """A hash of where each skipped file and the last file lie, by their names."""
+    other_files: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    """The names of the files that were left out because they are plainly no calls."""
     redaction: Redaction | None = None
 
 

@@ -123,6 +123,8 @@ def _bad_files(analysis: Analysis) -> tuple[int, list[str]]:
         sentences.append(f"The import skipped {files}: {short_list(skipped)}.")
     if swapped:
         sentences.append(f"In {counted(swapped, 'call')}, {CHANNELS_SEEM_SWAPPED}.")
+    if call_import and call_import.other_files:
+        sentences.append(f"Not calls, and so not counted: {short_list(call_import.other_files)}.")
     return len(skipped) + swapped, sentences
 
 

@@ -16,12 +16,14 @@ from mmtau.errors import InputError, InputErrors, OutageError
 from mmtau.fields.locales import ENGLISH
 from mmtau.ingest.calls.call import Call, as_case
 from mmtau.ingest.calls.language_check import SecondHearing
+from mmtau.ingest.calls.other_files import OtherFiles
 from mmtau.ingest.calls.recordings import read_recording
 from mmtau.ingest.calls.sources import TRANSCRIPT_SUFFIXES, Source, find_sources
 from mmtau.ingest.calls.transcripts.reading import read_transcripts, read_with_recording
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.records import ConditionSetup, RealCall, Side
+from mmtau.runner.calls.import_progress import ImportProgress
 from mmtau.runner.calls.privacy import Privacy, Redacting, require_english, require_local_recognizer
 from mmtau.runner.calls.transcriber import Transcriber
 from mmtau.runner.execution import judge_imported
@@ -35,7 +37,6 @@ from mmtau.store.manifest import CallImport, Trial
 from mmtau.wording import counted, language_name
 
 _CLIPS_HEARD_AGAIN = 2
-_SKIPPED_FILES_PER_NOTE = 100
 _WHY_NOT_MONO = (
     "so nothing shows who speaks. Export it with each party on a channel of its own, or put a "
     "transcript with speakers beside it, under the same name"
@@ -61,6 +62,10 @@ class _BadFileError(Exception):
     """One file can't be imported. The message is the reason, without the file's name."""
 
 
+class _NoCallError(Exception):
+    """The file is plainly something else than a call, so no call is lost with it."""
+
+
 async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptions) -> None:
     """Adds the calls at these paths to the run in `folder`, and has the new ones judged."""
     sources = find_sources(paths)
@@ -79,7 +84,7 @@ async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptio
         _start_run(store, privacy)
         store.remove_unused_recordings()
         async with transcriber:
-            await _Importer(store, options, transcriber, privacy).import_all(sources)
+            await _Importer(store, options, transcriber, privacy, sources).import_all()
         with finding_files(folder, {}):
             await judge_imported(store)
 
@@ -95,15 +100,6 @@ def _start_run(store: WritableStore, privacy: Privacy) -> None:
     store.set_plan(manifest, [], [], [])
 
 
-def _left_out(earlier: CallImport) -> dict[str, str]:
-    """The skipped files, and a stopped import's last, so that another import can't hide it."""
-    if not earlier.last_file:
-        return dict(earlier.skipped)
-    files = counted(earlier.files_left, "file")
-    reason = f"an import stopped before it, with {files} to go; repeat that import"
-    return earlier.skipped | {earlier.last_file: reason}
-
-
 class _Importer:
     """Takes one file after another through `_read`, `privacy` and `_save`."""
 
@@ -113,39 +109,45 @@ class _Importer:
         options: ImportOptions,
         transcriber: Transcriber,
         privacy: Privacy,
+        sources: Sequence[Source],
     ) -> None:
         self._store, self._options, self._transcriber = store, options, transcriber
-        self._privacy = privacy
+        self._privacy, self._sources = privacy, sources
+        self._other_files = OtherFiles(sources)
         stored = store.real_calls()
         self._task_ids = set(stored)
         self._files = {each.file_digest: each for each in stored.values()}
         self._digests = {each.digest for each in stored.values()}
         self._in_another_language = 0
         """How many of the recordings the run already has, as recognised in another language."""
-        self._skipped = _left_out(store.manifest().call_import or CallImport())
 
-    async def import_all(self, sources: Sequence[Source]) -> None:
+    async def import_all(self) -> None:
         """Raises InputError if no file could be used."""
-        before, problems = len(self._task_ids), []
+        sources, before = self._sources, len(self._task_ids)
+        problems, files_used = [], 0
+        progress = ImportProgress(self._store, self._privacy)
         with tracking("Importing", len(sources)) as tracker:
             for done, source in enumerate(sources):
-                # Each note rewrites the list of skipped files, so a long list makes notes rarer.
-                if done % (1 + len(self._skipped) // _SKIPPED_FILES_PER_NOTE) == 0:
-                    self._note_progress(files_left=sources[done:])
+                if progress.is_save_due(done):
+                    progress.save(files_left=sources[done:])
                 try:
                     await self._import_file(source, tracker.partway)
-                    self._skipped.pop(self._privacy.file_name(source), None)
+                    progress.imported(source)
+                    files_used += 1
                     if self._privacy.record:
                         tell(f"{source.path} is stored as {self._privacy.file_name(source)}")
+                except _NoCallError:
+                    progress.was_no_call(source)
+                    tell(f"Left out {source.path}, which is no call")
                 except _BadFileError as error:
+                    progress.skipped(source, str(error))
                     problems.append(f"{source.path}: {self._privacy.shown(str(error))}")
-                    self._note_skipped(source, str(error))
                     if len(sources) > 1:
                         tell(f"Skipped {problems[-1]}")
                 tracker.advance(spent=0, failed=False)
         self._transcriber.forget()
-        self._note_progress(files_left=[])
-        if len(problems) == len(sources):
+        progress.save(files_left=[])
+        if not files_used:
             none_usable = [f"none of the {len(sources)} files could be imported"]
             raise InputErrors(problems if len(sources) == 1 else none_usable)
         if self._in_another_language:
@@ -158,6 +160,10 @@ class _Importer:
         tell(f"Imported {added}{skipped}. The run has {len(self._task_ids):,}.")
 
     async def _import_file(self, source: Source, on_progress: Callable[[float], None]) -> None:
+        # A file that is given alone is meant as a call, so the user gets the reason if it is none.
+        may_be_no_call = len(self._sources) > 1
+        if may_be_no_call and self._other_files.is_document(source):
+            raise _NoCallError
         try:
             digest = self._privacy.digest(await asyncio.to_thread(source.digest))
             if stored := self._files.get(digest):
@@ -175,6 +181,8 @@ class _Importer:
             # An error that doesn't name the file, such as a missing model, would hit every file.
             if not str(error).startswith(str(source.path)):
                 raise
+            if may_be_no_call and self._other_files.is_note_or_list(source, error):
+                raise _NoCallError from error
             raise _BadFileError(str(error).removeprefix(str(source.path)).lstrip(":, ")) from error
         except OutageError as error:
             raise OutageError(f"{source.path}: {error}. Repeat the command to resume") from error
@@ -270,15 +278,3 @@ class _Importer:
                 f"{self._store.folder} has {stored.file} with other speakers as the agent; to "
                 "change that, use another --out"
             )
-
-    def _note_skipped(self, source: Source, reason: str) -> None:
-        self._skipped[self._privacy.file_name(source)] = self._privacy.reason(reason)
-
-    def _note_progress(self, files_left: Sequence[Source]) -> None:
-        state = CallImport(
-            files_left=len(files_left),
-            last_file=self._privacy.file_name(files_left[-1]) if files_left else "",
-            skipped=self._skipped,
-            redaction=self._privacy.record,
-        )
-        self._store.set_call_import(state)

@@ -17,7 +17,11 @@ from mmtau.ingest.calls.transcripts.lines import read_lines
 from mmtau.ingest.calls.transcripts.speakers import caller_names, require_an_agent
 from mmtau.ingest.calls.transcripts.subtitles import read_subtitles
 from mmtau.ingest.calls.transcripts.tables import read_csv, read_workbook
-from mmtau.ingest.calls.transcripts.transcript import Transcript, check_number_of_calls
+from mmtau.ingest.calls.transcripts.transcript import (
+    NoTranscriptError,
+    Transcript,
+    check_number_of_calls,
+)
 from mmtau.ingest.calls.transcripts.turns import turns_of
 from mmtau.inputs.spreadsheet import MAX_ROWS, is_workbook
 from mmtau.inputs.text import MEGABYTE, read_text
@@ -77,7 +81,7 @@ def read_transcripts(
         calls.append(replace(call, key=str(copies[digest])) if copies[digest] and not key else call)
         copies[digest] += 1
     if not calls:
-        raise InputError(f"{source.path}: {_NO_TURNS}")
+        raise NoTranscriptError(f"{source.path}: {_NO_TURNS}")
     if all(turn.speaker == "caller" for call in calls for turn in call.turns):
         for transcript in transcripts:
             require_an_agent(transcript.messages)

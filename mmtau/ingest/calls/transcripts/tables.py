@@ -9,7 +9,11 @@ from mmtau.ingest.calls.transcripts import entries as keys
 from mmtau.ingest.calls.transcripts.entries import Entry, key_of
 from mmtau.ingest.calls.transcripts.lines import has_several_lines, read_lines
 from mmtau.ingest.calls.transcripts.messages import split_into_calls
-from mmtau.ingest.calls.transcripts.transcript import Transcript, check_number_of_calls
+from mmtau.ingest.calls.transcripts.transcript import (
+    NoTranscriptError,
+    Transcript,
+    check_number_of_calls,
+)
 from mmtau.inputs.spreadsheet import (
     DELIMITERS,
     NumberedRow,
@@ -27,14 +31,14 @@ def read_csv(text: str, path: Path) -> list[Transcript]:
         if find_header(csv_rows(path, text, delimiter), _is_header):
             # Strict, since a quote that is left open would swallow the rows after it.
             return _read_table(str(path), list(csv_rows(path, text, delimiter, strict=True)))
-    raise InputError(f"{path}: {_NO_HEADER}")
+    raise NoTranscriptError(f"{path}: {_NO_HEADER}")
 
 
 def read_workbook(path: Path) -> list[Transcript]:
     """The calls of every worksheet that has a header."""
     tables = [(title, rows) for title, rows in worksheets(path) if find_header(rows, _is_header)]
     if not tables:
-        raise InputError(f"{path}: {_NO_HEADER}")
+        raise NoTranscriptError(f"{path}: {_NO_HEADER}")
     return [call for title, rows in tables for call in _read_table(f"{path}, {title}", rows)]
 
 

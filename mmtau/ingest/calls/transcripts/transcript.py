@@ -13,6 +13,10 @@ _PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ", "\0\u200b\ufeff")
 MAX_CALLS = 50_000
 
 
+class NoTranscriptError(InputError):
+    """Nothing in a file looks like a transcript, not even like a broken one."""
+
+
 def tidy(text: str) -> str:
     """The text without what a terminal, a web page or macOS adds to it."""
     return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text).translate(_PLAIN_SPACES))
