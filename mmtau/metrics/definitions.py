@@ -30,6 +30,7 @@ from mmtau.metrics.shares import UNKNOWN, Count, share, share_among
 from mmtau.metrics.turn_taking.definitions import TIMING_METRICS
 from mmtau.records import ErrorLabel
 from mmtau.records.conditions import REFERENCE_AGENTS
+from mmtau.records.usage import NO_USAGE_REPORTED
 
 if TYPE_CHECKING:
     from mmtau.metrics.tally import Tally
@@ -99,11 +100,13 @@ def _in_callers_language(facts: ConversationFacts) -> Count | None:
 
 
 def _agent_cost(facts: ConversationFacts) -> Count:
-    usage = facts.conversation.usage.get("agent")
+    conversation = facts.conversation
+    usage = conversation.usage.get("agent")
     if usage is None:
-        # No usage was reported. Only the built-in, rule-based agents are known to be free.
-        is_rule_based = facts.conversation.condition.agent in REFERENCE_AGENTS
-        return Count(0, 1) if is_rule_based else UNKNOWN
+        # Only the built-in agents are known to be free. A user's may have one of their names.
+        has_built_in_name = conversation.condition.agent in REFERENCE_AGENTS
+        is_free = has_built_in_name and NO_USAGE_REPORTED not in conversation.warnings
+        return Count(0, 1) if is_free else UNKNOWN
     return UNKNOWN if usage.cost is None else Count(usage.cost, 1)
 
 

@@ -2,6 +2,9 @@
 
 from pydantic import BaseModel
 
+NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
+"""The warning on a conversation whose agent may have spent money that mmtau can't see."""
+
 
 class Usage(BaseModel, frozen=True):
     """Requests, tokens and dollars. The cost is None once any request had no known price."""

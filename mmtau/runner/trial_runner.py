@@ -31,6 +31,7 @@ from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade, GradeIfSilent
+from mmtau.records.usage import NO_USAGE_REPORTED
 from mmtau.runner.live.doubtful_calls import without_doubtful_grade
 from mmtau.runner.planning.model_settings import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
@@ -39,7 +40,6 @@ from mmtau.runner.trial_grader import TrialGrader
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
-NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
 CALLER_LOST = "the scripted caller couldn't follow the agent, and a model (--caller) may"
 _RUN_STOPPED = "the run was stopped during this conversation"
 

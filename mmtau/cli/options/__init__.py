@@ -45,7 +45,9 @@ Criteria = Annotated[
 ApiBase = Annotated[
     str | None, option("URL", "The server for models, if it isn't the provider's own.")
 ]
-Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
+Concurrency = Annotated[
+    int | None, option("N", "Conversations at once. [default: 16; 4 with a deployed agent]")
+]
 MaxCost = Annotated[float | None, option("USD", "Stop before the run costs more than this.")]
 Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's data folder, in place of a download.")]
 Domains = Annotated[

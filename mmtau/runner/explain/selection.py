@@ -9,9 +9,9 @@ from mmtau.errors import InputError
 from mmtau.inputs.settings import Settings
 from mmtau.records import Assessment, Conversation, Usage
 from mmtau.records.experiments import Experiment
+from mmtau.records.usage import NO_USAGE_REPORTED
 from mmtau.runner.explain.design import most_replays_left, start_experiment
 from mmtau.runner.progress import tell
-from mmtau.runner.trial_runner import NO_USAGE_REPORTED
 from mmtau.store import Store
 from mmtau.wording import counted
 

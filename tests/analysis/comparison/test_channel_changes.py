@@ -7,7 +7,7 @@ from mmtau.analysis.gate.run_gate import gate_run
 from mmtau.audio.effects.channel import load_channel
 from mmtau.store import read_run
 from tests.support.conversations import VOICE, varied
-from tests.support.interface import STORED_RUN
+from tests.support.interface import STORED
 from tests.support.runs import MANIFEST, call, store_run
 
 NOISE, BAND = {"noise": {"snr": 5.0, "kind": "pink"}}, {"band": {"low": 300.0, "high": 3400.0}}
@@ -57,7 +57,7 @@ def test_a_gate_passes_if_the_line_is_no_easier(tmp_path, before, after):
 
 def test_the_released_phone_channel_is_todays(tmp_path):
     today = run_with(tmp_path / "today", **load_channel("phone").model_dump(mode="json"))
-    with read_run(shutil.copytree(STORED_RUN, tmp_path / "released")) as released:
+    with read_run(shutil.copytree(STORED / "format-1", tmp_path / "released")) as released:
         with read_run(today) as run:
             assert [*edited_channels(released, run), *dropped_two_way(released, run)] == []
         with read_run(run_with(tmp_path / "edited")) as run:

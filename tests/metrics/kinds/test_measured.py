@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import mmtau
 from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.results.measuring import measure
 from mmtau.records import Checks, FieldHearing, FieldValue, Latency, Usage
+from tests.support import top_up
 from tests.support.conversations import TEXT, VOICE, agent, assessment, caller, varied
 
 MODEL = varied(TEXT, agent="some/model")
@@ -144,6 +146,15 @@ def test_an_unknown_cost_is_never_zero_and_meets_no_requirement(unknown):
 def test_every_built_in_agent_is_free(name):
     condition = varied(TEXT, agent=name)
     assert measure([assessment(0, True, condition)]).of(condition).metrics["cost"].value == 0
+
+
+def test_a_users_agent_isnt_free_for_having_a_built_in_name(tmp_path):
+    agent = {"model": f"{top_up.__file__}:Careful", "name": "reference"}
+    parts = {"agent": agent, "caller": top_up.Caller, "domain": top_up.top_up}
+    run = mmtau.run(**parts, modality="text", limit=1, out=tmp_path / "run")
+    [condition] = run.results["conditions"]
+    assert condition["metrics"]["pass_1"]["value"] == 1
+    assert condition["metrics"]["cost"]["value"] is None
 
 
 @pytest.mark.parametrize(("factor", "passed"), [(1.1, True), (2, False)])
