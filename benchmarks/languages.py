@@ -65,7 +65,7 @@ class Line:
         phonemes = locale.kokoro_phonemizers, locale.kokoro_phonemes, *locale.english_names(spoken)
         answers = locale.kokoro_answers
         if answers and answers.split(spoken):
-            phonemes += (answers.said_before,)
+            phonemes += (answers.model_dump_json(),)
         audio_key = fingerprint(spoken, voice, *phonemes)
         if audio_key not in self.kept:
             sent = await self.speech.speak(text, None, seed=0, voice=voice, language=self.language)

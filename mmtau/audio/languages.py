@@ -25,15 +25,18 @@ class OpeningAnswers(Settings):
     adelante". So it says the word before another sentence, which is then cut off.
     """
 
-    words: tuple[str, ...]
-    """In lower case, and of one syllable each."""
+    pauses: dict[str, float]
+    """The words, in lower case and of one syllable, and the seconds of silence after each.
+
+    A no needs a long pause, or it negates the rest. After a long one, Whisper base drops a yes.
+    """
     said_before: str
     """The sentence that is cut off. It starts with a T, whose silence shows where to cut."""
 
     def split(self, sentence: str) -> tuple[str, str] | None:
         """The answer that opens the sentence, and the rest. None if no answer does."""
         opening = re.match(r"¡?(\w+)(?:[,.!]+(?:\s+|$)|$)", sentence)
-        if opening and opening[1].lower() in self.words:
+        if opening and opening[1].lower() in self.pauses:
             return opening[1], sentence[opening.end() :]
         return None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from anyascii import anyascii
 
 from mmtau import fields
 from mmtau.call.context import STOP
@@ -30,7 +31,7 @@ def answer(words, language, request):
         zip_codes = fields.find("zip", " ".join(heard), language=language)
         if messages[-1]["role"] == "tool":
             return words["done"]
-        if zip_codes and words["consent_cue"] in heard[-1].lower():
+        if zip_codes and words["consent_cue"] in anyascii(heard[-1]).lower():
             return tool_call("refund", zip=zip_codes[0])
         return words["question"]
     assert f"You speak {language_name(language)}" in system["content"]

@@ -34,8 +34,7 @@ _EDGE_SAMPLES = _SAMPLE_RATE // 20
 _FRAME_SAMPLES = _SAMPLE_RATE // 50
 # Relative to the loudest frame: a word's vowel is above the first, and its end below the second.
 _VOWEL_DB, _WORD_END_DB = -10, -25
-# It isn't digital silence, which marks the end of a sentence.
-_PAUSE = np.full(round(0.4 * _SAMPLE_RATE), 1e-4, np.float32)
+_PAUSE_LEVEL = 1e-4  # Digital silence would mark the end of a sentence.
 
 
 def is_voice(name: str) -> bool:
@@ -122,7 +121,8 @@ class Kokoro:
             with_more = self._phonemes(f"{answer}. {answers.said_before}", language)
             sounds.append(_first_word(self._speak(with_more, rate)))
             if text:
-                sounds.append(_PAUSE)
+                pause = round(answers.pauses[answer.lower()] * _SAMPLE_RATE)
+                sounds.append(np.full(pause, _PAUSE_LEVEL, np.float32))
         # The model takes a limited number of phonemes, so a long text is cut between words.
         parts = textwrap.wrap(self._phonemes(text, language), _STYLE_ROWS - 1)
         sounds += [self._speak(part, rate) for part in parts]

@@ -6,6 +6,6 @@ voices:
 kokoro_phonemizers: {f: fr}
 # espeak-ng says some English names with English sounds, and spells the y of "allez-y".
 kokoro_phonemes: {tʃ: ʧ, dʒ: ʤ, aɪ: I, aʊ: W, eɪ: A, ziɡʁˈɛk: zi}
-kokoro_answers: {words: [oui, non], said_before: Tout va bien.}
+kokoro_answers: {pauses: {oui: 0.25, non: 0.4}, said_before: Tout va bien.}
 iso_code: fr
 whisper_size: small
