@@ -1,11 +1,9 @@
 """The first stage of a run: runs the trials that aren't finished yet, and stores the results."""
 
-import gc
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import count
 from typing import TYPE_CHECKING
 
 from mmtau.errors import missing_extra
@@ -22,7 +20,6 @@ from mmtau.store.manifest import Trial
 if TYPE_CHECKING:
     from mmtau.runner.ray.driver import Cluster
 
-_DUPLEX_CALLS_PER_COLLECTION = 16
 _ONE_AT_A_TIME = (
     "Running one conversation at a time, since they share the agent's backend. If it keeps each "
     "conversation's state apart, set backend.state to per_conversation."
@@ -39,7 +36,6 @@ async def run_conversations(
     store: WritableStore, plan: Plan, trials: list[Trial], budget: Budget
 ) -> None:
     """Runs these trials within the budget, and stores each as it ends."""
-    duplex_calls = count(1)
 
     def store_result(result: TrialResult) -> None:
         store.add_conversation(result.conversation, result.checks, result.recordings)
@@ -59,11 +55,6 @@ async def run_conversations(
         async def run_trial(trial: Trial) -> Outcome:
             result = await runner.play(trial)
             store_result(result)
-            # A finished call's parts refer to each other, and so keep its audio until a full
-            # collection, which Python seldom makes. Its pause would delay a live call's frames.
-            is_virtual = trial.condition.turn_taking == "duplex" and not plan.has_live_calls
-            if is_virtual and next(duplex_calls) % _DUPLEX_CALLS_PER_COLLECTION == 0:
-                gc.collect()
             conversation = result.conversation
             cost = sum(conversation.usage.values(), Usage()).cost
             if conversation.status == "outage":

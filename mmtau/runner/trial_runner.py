@@ -32,6 +32,7 @@ from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade, GradeIfSilent
 from mmtau.records.usage import NO_USAGE_REPORTED
+from mmtau.runner.garbage import freeing_finished_calls
 from mmtau.runner.live.doubtful_calls import without_doubtful_grade
 from mmtau.runner.planning.model_settings import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
@@ -64,6 +65,7 @@ class TrialRunner:
     speech: Speech | None
     keep_interrupted: Callable[[TrialResult], None] | None = None
     """Called to store a trial that has a finding, if the run is stopped in the middle of it."""
+    after_duplex_call: Callable[[], None] | None = None
 
     @property
     def versions(self) -> dict[str, str]:
@@ -79,6 +81,9 @@ class TrialRunner:
             if self.keep_interrupted and (result := await attempt.finding_so_far()):
                 self.keep_interrupted(result)
             raise
+        finally:
+            if self.after_duplex_call and trial.condition.turn_taking == "duplex":
+                self.after_duplex_call()
 
 
 class _Attempt:
@@ -308,4 +313,9 @@ async def local_trial_runner(
                     low_priority=plan.has_live_calls,
                 )
             )
-        yield TrialRunner(plan, speech, keep_interrupted)
+        after_duplex_call = None
+        has_duplex_calls = any(condition.turn_taking == "duplex" for condition in plan.setups)
+        # Even a short pause would delay a live call's frames.
+        if has_duplex_calls and not plan.has_live_calls:
+            after_duplex_call = stack.enter_context(freeing_finished_calls())
+        yield TrialRunner(plan, speech, keep_interrupted, after_duplex_call)

@@ -1,9 +1,12 @@
 """Which conversations get a grade, and what is kept with it."""
 
+import gc
 import json
+import weakref
 
 import pytest
 
+from mmtau.runner.garbage import freeing_finished_calls
 from tests.support.commands import brief_call, mmtau
 from tests.support.model_server import ModelServer, completion, failure
 
@@ -88,3 +91,21 @@ def test_an_agent_that_never_uses_a_tool_is_warned_of(tmp_path):
     with ModelServer(brief_call) as server:
         outcome, _ = run_task(tmp_path, server, {"actions": [transfer]})
     assert "never used one of mmtau's tools" in " ".join(outcome.out.split())
+
+
+def test_finished_calls_are_freed_without_going_through_all_that_was_loaded_before():
+    class Call:
+        def __init__(self):
+            self.itself = self
+
+    loaded_before = Call()
+    with freeing_finished_calls() as call_ended:
+        assert not any(each is loaded_before for each in gc.get_objects())
+        call = Call()
+        gc.collect()  # It is now so old that only a full collection frees it.
+        finished = weakref.ref(call)
+        del call
+        for _ in range(16):
+            call_ended()
+        assert finished() is None
+    assert gc.get_freeze_count() == 0
