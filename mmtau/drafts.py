@@ -2,6 +2,8 @@
 
 import glob
 import os
+import platform
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,8 +12,11 @@ from pathlib import Path
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a path to write to. Unless the block raises, that file then replaces `path`."""
-    _remove_drafts_of_killed_processes(path)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    # No user's file has such a name. It has the host, since a process id means nothing on another
+    # machine or in another container that shares the folder.
+    prefix = f"{path.name}.mmtau-{zlib.crc32(os.fsencode(platform.node())):08x}-"
+    _remove_drafts_of_killed_processes(path.parent, prefix)
+    draft = path.with_name(f"{prefix}{os.getpid()}.new")
     try:
         yield draft
         draft.replace(path)
@@ -19,9 +24,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _remove_drafts_of_killed_processes(path: Path) -> None:
-    for draft in path.parent.glob(f"{glob.escape(path.name)}.*.new"):
-        pid = draft.name.removeprefix(f"{path.name}.").removesuffix(".new")
+def _remove_drafts_of_killed_processes(folder: Path, prefix: str) -> None:
+    for draft in folder.glob(f"{glob.escape(prefix)}*.new"):
+        pid = draft.name.removeprefix(prefix).removesuffix(".new")
         if pid.isdecimal() and _has_ended(int(pid)):
             with suppress(OSError):
                 draft.unlink()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -28,7 +29,9 @@ from mmtau.store.memo import Memo
 from mmtau.store.reader import Store
 
 _AUDIO_DRAFT = "audio.new"
-_AUDIO_FILES = f"audio/{2 * '[0-9a-f]'}/{22 * '[0-9a-f]'}.flac"
+_AUDIO_NAME = re.compile(r"audio/[0-9a-f]{2}/[0-9a-f]{22}\.flac")
+_NEWEST_RECORDING = "audio.newest"
+"""While calls are imported, this file has the name of the last recording that was added."""
 
 
 class WritableStore(Store):
@@ -306,6 +309,8 @@ class WritableStore(Store):
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             name = f"audio/{digest[:2]}/{digest[2:24]}.flac"
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if not (self.folder / name).exists():
+                (self.folder / _NEWEST_RECORDING).write_text(name)
             draft.replace(self.folder / name)
         except OSError as error:
             raise database.unwritable(self.folder, error) from error
@@ -313,15 +318,24 @@ class WritableStore(Store):
             draft.unlink(missing_ok=True)
         return name
 
-    def remove_unused_recordings(self) -> None:
-        """Deletes the audio that a stopped import wrote for a call which it never stored."""
-        rows = self._sql.execute("SELECT json_extract(body, '$.recording') FROM conversations")
-        used = {self.folder / name for (name,) in rows if name}
+    def remove_unused_recording(self) -> None:
+        """Deletes the audio that a stopped import wrote for a call which it never stored.
+
+        No other file is touched, since the folder may also hold another run's audio.
+        """
+        note = self.folder / _NEWEST_RECORDING
         try:
-            for file in {self.folder / _AUDIO_DRAFT, *self.folder.glob(_AUDIO_FILES)} - used:
-                file.unlink(missing_ok=True)
+            name = note.read_text(errors="replace") if note.exists() else ""
+            if _AUDIO_NAME.fullmatch(name) and not self._has_call_with_recording(name):
+                (self.folder / name).unlink(missing_ok=True)
+            note.unlink(missing_ok=True)
+            (self.folder / _AUDIO_DRAFT).unlink(missing_ok=True)
         except OSError as error:
             raise database.unwritable(self.folder, error) from error
+
+    def _has_call_with_recording(self, name: str) -> bool:
+        query = "SELECT 1 FROM conversations WHERE json_extract(body, '$.recording') = ?"
+        return self._sql.execute(query, (name,)).fetchone() is not None
 
     def _add_file(self, path: Path, content: bytes) -> None:
         """Writes an audio file, unless it exists. The rename means it is never half written."""

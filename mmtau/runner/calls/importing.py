@@ -82,9 +82,10 @@ async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptio
             options.asr, options.asr_hints, options.api_base, memo, options.language
         )
         _start_run(store, privacy)
-        store.remove_unused_recordings()
+        store.remove_unused_recording()
         async with transcriber:
             await _Importer(store, options, transcriber, privacy, sources).import_all()
+        store.remove_unused_recording()
         with finding_files(folder, {}):
             await judge_imported(store)
 

@@ -10,7 +10,7 @@ import soundfile
 from mmtau.audio.sound import RATE, encode
 from mmtau.errors import OutageError
 from mmtau.ingest.calls.sources import Source
-from mmtau.store import read_run
+from mmtau.store import read_run, write_run
 from tests.support.commands import mmtau, refusal
 from tests.support.recordings import found, import_calls, spans, stereo, write_call
 from tests.support.speech import InlinePool, tone, with_speech
@@ -169,12 +169,14 @@ def test_a_configs_own_kinds_are_redacted_and_their_lists_are_not_stored():
     assert "defines no kinds" in refusal("import", "calls", "--out", "other", *flag)
 
 
-def test_audio_that_a_stopped_import_left_unredacted_is_removed_and_the_users_own_is_not():
+def test_audio_that_a_stopped_import_left_unredacted_is_removed_and_no_other_is():
     write_chat("a.txt")
-    left = [Path("run/audio.new"), Path(f"run/audio/ab/{'c' * 22}.flac")]
-    own = Path("run/audio/ab/monday.flac")
-    own.parent.mkdir(parents=True)
-    for file in [*left, own]:
-        file.touch()
+    of_another_run = Path(f"run/audio/ab/{'c' * 22}.flac")
+    of_another_run.parent.mkdir(parents=True)
+    of_another_run.touch()
+    with write_run(Path("run")) as store:
+        store.add_recording(lambda draft: draft.write_text("unredacted"))
+    Path("run/audio.new").touch()
     assert mmtau("import", "calls", "--out", "run", "--redact").status == 0
-    assert [file for file in [*left, own] if file.exists()] == [own]
+    assert list(Path("run").rglob("*.flac")) == [of_another_run]
+    assert not list(Path("run").glob("audio.*"))

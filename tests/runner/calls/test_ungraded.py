@@ -45,6 +45,7 @@ def test_a_skipped_file_fails_a_gate_unless_it_is_allowed():
         ("June export.csv", "Calls in June\nfrom;audio\n555;june/a.vtt\n556;b.vtt\n"),
     ],
 )
+@pytest.mark.usefixtures("no_page")
 def test_a_file_that_is_plainly_no_call_is_named_and_fails_no_gate(name, content):
     Path("june", name).write_text(content)
     assert f"Left out june/{name}" in mmtau("import", "june", "--out", "run").err
@@ -65,12 +66,14 @@ def test_a_file_that_is_plainly_no_call_is_named_and_fails_no_gate(name, content
         ("index.wav", "no audio"),
     ],
 )
+@pytest.mark.usefixtures("no_page")
 def test_a_broken_call_fails_a_gate_whatever_its_name(name, content):
     Path("june", name).write_text(content)
     mmtau("import", "june", "--out", "run")
     assert mmtau(*FAST).status == 1
 
 
+@pytest.mark.usefixtures("no_page")
 def test_a_skipped_file_counts_until_it_is_repaired_even_if_another_folder_has_its_name():
     Path("june/c.vtt").write_text("broken")
     Path("july/a.vtt").write_text("broken")
