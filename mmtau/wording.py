@@ -16,6 +16,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def counted_in_turn(numbers: Sequence[int], noun: str) -> str:
+    """Several counts with one noun: "1 task", "10, 20 and 30 tasks"."""
+    plural = "" if list(numbers) == [1] else "s"
+    return f"{listed([f'{number:,}' for number in numbers])} {noun}{plural}"
+
+
 def short_list(names: Sequence[str]) -> str:
     """Joins names with commas. A long list is shortened, and ends like "and 3 more"."""
     more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""

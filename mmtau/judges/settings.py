@@ -52,5 +52,5 @@ class JudgeSettings(ModelSettings):
         if self.per_turn:
             options.append("per turn")
         if self.separate_outcome:
-            options.append("outcome apart")
+            options.append("separate outcome")
         return f"{self.model} ({', '.join(options)})" if options else self.model

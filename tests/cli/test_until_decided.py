@@ -58,7 +58,7 @@ def test_it_goes_on_until_every_condition_is_settled():
     assert [status(each) for each in voices] == ["not ready", "ready"]
     assert finished.results["about"]["looks"] == [10, 20]
     page = (finished.folder / "report.html").read_text(encoding="utf-8")
-    assert "looked at after 10, 20 tasks" in page
+    assert "looked at after 10 and 20 tasks" in page
     assert "--until-decided" in page or "until_decided: true" in page
 
 
@@ -113,7 +113,7 @@ def test_a_dry_run_states_the_most_that_it_could_run():
     shown = " ".join(run("Flawless", "--until-decided", "--dry-run").out.split())
     assert "400 conversations" in shown
     assert "the most that it could run and cost" in shown
-    assert "10, 20, 30, 40, 60, 80, 120, 160, 200 tasks" in shown
+    assert "10, 20, 30, 40, 60, 80, 120, 160 and 200 tasks" in shown
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,8 @@ async def _communicate(process: asyncio.subprocess.Process, given: bytes) -> tup
         assert stream
         printed = bytearray()
         while chunk := await stream.read(limit):
-            printed += chunk
+            if len(printed) <= limit:
+                printed += chunk
             if len(printed) > limit:
                 _stop(process)
         return bytes(printed)

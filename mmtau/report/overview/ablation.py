@@ -68,11 +68,11 @@ def _headline(ablation: Ablation, pooled: Sequence[PooledEffect], *, may_be_unsa
 
 
 def _helped(effects: Iterable[Effect | PooledEffect]) -> bool:
-    return any(not change.worse for effect in effects for change in _counting(effect))
+    return any(not change.worse for effect in effects for change in _supported_changes(effect))
 
 
 def _hurt(effects: Iterable[Effect | PooledEffect]) -> bool:
-    return any(change.worse for effect in effects for change in _counting(effect))
+    return any(change.worse for effect in effects for change in _supported_changes(effect))
 
 
 def _less_safe(analysis: Analysis, ablation: Ablation) -> str:
@@ -111,13 +111,15 @@ def _passes(analysis: Analysis, conditions: set[Condition]) -> str:
     return f"{sum(each.passed for each in results):,} of {sum(each.scored for each in results):,}"
 
 
-def _counting(effect: Effect | PooledEffect) -> list[Difference]:
+def _supported_changes(effect: Effect | PooledEffect) -> list[Difference]:
     return [effect.differences[name] for name in effect.changed_metrics]
 
 
 def _pooled_change(effect: PooledEffect) -> str:
     """Success, whether or not it is shown to change, and the other metrics that are."""
-    clauses = [_clause(change) for change in _counting(effect) if change.metric != "pass_1"]
+    clauses = [
+        _clause(change) for change in _supported_changes(effect) if change.metric != "pass_1"
+    ]
     if success := effect.differences.get("pass_1"):
         clauses.insert(0, success_clause(success))
     changes = "; ".join(clauses) or "no change is shown"
@@ -126,7 +128,7 @@ def _pooled_change(effect: PooledEffect) -> str:
 
 
 def _what_changed(analysis: Analysis, effect: Effect) -> str:
-    changes = "; ".join(_clause(change) for change in _counting(effect))
+    changes = "; ".join(_clause(change) for change in _supported_changes(effect))
     name = name_conditions(analysis).name(effect.condition)
     return f"With {_PROFILES[effect.condition.injection]} ({name}), {changes}."
 

@@ -12,7 +12,7 @@ from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview.facts import is_reference_agent, plain_title, reference_name, verdicts
 from mmtau.runner.planning.config import REFERENCE_GIVES_UP, REFERENCE_NO_READBACK, SCRIPTED
-from mmtau.wording import counted, short_list
+from mmtau.wording import counted, counted_in_turn, short_list
 
 # Every conversation could have a different reason or warning, so only a few are listed.
 _MOST_REASONS = 3
@@ -60,9 +60,9 @@ def _own_backend(analysis: Analysis) -> tuple[str, ...]:
 
 def _looks(analysis: Analysis) -> Iterator[str]:
     if looks := analysis.manifest.looks:
-        sizes = ", ".join(f"{size:,}" for size in looks)
+        sizes = counted_in_turn(looks, "task")
         yield (
-            f"The run's size depended on its results, which were looked at after {sizes} tasks. "
+            f"The run's size depended on its results, which were looked at after {sizes}. "
             "Its intervals are widened to allow for that."
         )
 

@@ -10,6 +10,7 @@ from mmtau.report.naming import Naming, channel_name, name_conditions
 from mmtau.report.numbers import change_cell, metric_cell, percent, percent_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY
+from mmtau.wording import counted
 
 _TITLES = {"pass_1": "pass^1", "wer": "Word errors", "fields_heard": "Fields heard"}
 _OTHER_TASKS = (
@@ -80,7 +81,7 @@ def _success_row(group: SpeakerGroup, naming: Naming) -> Row:
     voice = metric_cell("pass_1", group.pass_1, query)
     if change and change.tasks < group.pass_1.tasks:
         # Some of its tasks have no score in text, so they are left out on both sides.
-        voice = Cell(percent(change.after), f"{change.tasks} tasks", click_filter=query)
+        voice = Cell(percent(change.after), counted(change.tasks, "task"), click_filter=query)
     in_text = percent_cell(change.before if change else None)
     return [Cell(group.group), Cell(f"{group.calls:,}"), in_text, voice, change_cell(change)]
 

@@ -12,7 +12,7 @@ from mmtau.runner.dry_run import DryRun
 from mmtau.runner.dry_run.expenses import Expense
 from mmtau.runner.dry_run.power import PooledForecast
 from mmtau.stats.significance import EFFECT_SPREAD
-from mmtau.wording import counted, describe
+from mmtau.wording import counted, counted_in_turn, describe
 
 _MOST_CONDITIONS_LISTED = 12
 
@@ -27,10 +27,10 @@ def print_estimates(expected: DryRun) -> None:
     for notice in expected.notices:
         screen.paragraph(notice)
     if expected.looks:
-        sizes = ", ".join(f"{tasks:,}" for tasks in expected.looks)
+        sizes = counted_in_turn(expected.looks, "task")
         screen.paragraph(
             "That is the most that it could run and cost. It stops as soon as the verdict is "
-            f"settled, and looks at it after {sizes} tasks."
+            f"settled, and looks at it after {sizes}."
         )
         return
     if expected.pooled:
