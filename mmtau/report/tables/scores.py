@@ -38,9 +38,9 @@ def success(analysis: Analysis) -> Table:
         rows.append(row)
     outages = []
     if "Outages" in extra_columns:
-        outages.append("an outage broke off through no fault of the agent")
+        outages.append("those under Outages broke off through no fault of the agent")
     if "Redone" in extra_columns:
-        outages.append("redone were rerun after an outage")
+        outages.append("those under Redone were rerun after an outage")
     caption = (
         "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
         f"of those attempted; {'; '.join(outages) or 'none was lost to outages'}. "
