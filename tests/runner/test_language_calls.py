@@ -1,4 +1,4 @@
-"""Calls in each locale that has a `call.yaml`, through real synthesis, `phone` and Whisper."""
+"""Calls in each locale that has a `call.yaml`, through real synthesis, `phone` and its Whisper."""
 
 import re
 from functools import partial
@@ -14,7 +14,6 @@ from mmtau.wording import language_name
 from tests.support import refunds
 from tests.support.commands import mmtau
 from tests.support.model_server import ModelServer, tool_call
-from tests.support.speech import WHISPER_BASE
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +50,6 @@ def test_calls_pass_and_their_recording_is_not_taken_for_english(script, tmp_pat
             *("run", "--domain", f"{refunds.__file__}:shop", "--language", language),
             *("--modality", "voice", "--channel", "phone", "--turn-taking", "strict,duplex"),
             *("--agent", "openai/scripted", "--api-base", server.url, "--out", run),
-            *("--asr", WHISPER_BASE),
         )
     assert outcome.status == 0, outcome
     calls = mmtau("export", run, "--audio", recordings).rows
@@ -69,8 +67,7 @@ def test_calls_pass_and_their_recording_is_not_taken_for_english(script, tmp_pat
         f"repeat the import with --language {language}"
         in mmtau("import", recordings, "--out", real).err
     )
-    in_language = ("--language", language, "--asr", WHISPER_BASE)
-    assert mmtau("import", recordings, *in_language, "--out", real).status == 0
+    assert mmtau("import", recordings, "--language", language, "--out", real).status == 0
     [call] = mmtau("export", real).rows
     callers_words = " ".join(turn["said"] for turn in call["turns"] if turn["speaker"] == "caller")
     assert call["language"] == language
