@@ -1,6 +1,6 @@
 """Reads a file of transcripts, or one beside a mono recording, as calls."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -48,44 +48,63 @@ def read_transcripts(
 
     A call gets `language`, unless its caller's words show another, since one file may mix them.
     """
-    transcripts = _transcripts_in(source.path)
+    transcripts = deque(_transcripts_in(source.path))
     _check_limits(source.path, transcripts)
     has_tools = any(each.tool_calls for call in transcripts for each in call.messages)
     file_name = str(PurePosixPath(source.name).with_suffix(""))
     calls, copies = [], Counter[str]()
-    for number, transcript in enumerate(transcripts, 1):
-        turns, warnings = turns_of(transcript.messages, agents, language)
-        if not turns:
+    total, without_an_agent = len(transcripts), []
+    for number in range(1, total + 1):
+        # Taken out, so that a large file isn't in memory both as transcripts and as calls.
+        transcript = transcripts.popleft()
+        name = file_name if total == 1 else f"{file_name}-{number}"
+        call = _as_call(transcript, name, agents, language, file_has_tools=has_tools)
+        if all(turn.speaker == "caller" for turn in call.turns):
+            without_an_agent.append(transcript)
+        if not call.turns:
             continue
-        if (spoken := callers_language(said_by("caller", turns), language)) != language:
-            turns, warnings = turns_of(transcript.messages, agents, spoken)
-        if transcript.unread:
-            warnings += (_UNREAD,)
-        if len({turn.speaker for turn in turns}) == 1:
-            warnings += (f"only the {turns[0].speaker} speaks in the transcript",)
-        key = printable(transcript.id)[:_LONGEST_ID]
-        name = key or (file_name if len(transcripts) == 1 else f"{file_name}-{number}")
-        call = Call(
-            name=name,
-            key=key,
-            turns=turns,
-            language=spoken,
-            tools_seen=has_tools and not transcript.lacks_tool_calls,
-            caller_names=caller_names(transcript.messages, agents),
-            warnings=warnings,
-        )
-        if call.is_timed and max(turn.end_ms or 0 for turn in turns) > MAX_HOURS * 3_600_000:
+        last_ms = max(turn.end_ms or 0 for turn in call.turns)
+        if call.is_timed and last_ms > MAX_HOURS * 3_600_000:
             raise InputError(f"{source.path}: a call is longer than the limit of {MAX_HOURS} hours")
         # Two short calls can have the same words. In one file and with no id, they are still two.
         digest = call.digest
-        calls.append(replace(call, key=str(copies[digest])) if copies[digest] and not key else call)
+        is_a_copy = copies[digest] and not call.key
+        calls.append(replace(call, key=str(copies[digest])) if is_a_copy else call)
         copies[digest] += 1
     if not calls:
         raise NoTranscriptError(f"{source.path}: {_NO_TURNS}")
-    if all(turn.speaker == "caller" for call in calls for turn in call.turns):
-        for transcript in transcripts:
+    if len(without_an_agent) == total:
+        for transcript in without_an_agent:
             require_an_agent(transcript.messages)
     return calls
+
+
+def _as_call(
+    transcript: Transcript,
+    name: str,
+    agents: Collection[str],
+    language: str,
+    *,
+    file_has_tools: bool,
+) -> Call:
+    """The call is given `name` only if the transcript has no id."""
+    turns, warnings = turns_of(transcript.messages, agents, language)
+    if (spoken := callers_language(said_by("caller", turns), language)) != language:
+        turns, warnings = turns_of(transcript.messages, agents, spoken)
+    if transcript.unread:
+        warnings += (_UNREAD,)
+    if len({turn.speaker for turn in turns}) == 1:
+        warnings += (f"only the {turns[0].speaker} speaks in the transcript",)
+    key = printable(transcript.id)[:_LONGEST_ID]
+    return Call(
+        name=key or name,
+        key=key,
+        turns=turns,
+        language=spoken,
+        tools_seen=file_has_tools and not transcript.lacks_tool_calls,
+        caller_names=caller_names(transcript.messages, agents),
+        warnings=warnings,
+    )
 
 
 def read_with_recording(source: Source, agents: Collection[str], language: str = ENGLISH) -> Call:

@@ -22,7 +22,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text).translate(_PLAIN_SPACES))
 
 
-@dataclass
+@dataclass(slots=True)
 class Message:
     """What one speaker said or wrote."""
 
