@@ -5,6 +5,7 @@ metric collects *amounts*, such as the seconds that each reply took.
 """
 
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from mmtau.metrics.shares import Count
 from mmtau.records import Assessment, Conversation, Labels
 from mmtau.stats.intervals import Floats
 
+# Most conversations have the same few counts, such as 1 of 1, so they share one object for each.
+_shared_count = lru_cache(maxsize=1024, typed=True)(Count)
+
 
 def count(
     assessment: Assessment, consents: Collection[Consent], *, all_judged: bool
@@ -30,7 +34,7 @@ def count(
     counts = {}
     for metric in _pooled_metrics():
         if found := metric.count_in(facts):
-            counts[metric.name] = found
+            counts[metric.name] = _shared_count(*found)
     return counts
 
 

@@ -135,12 +135,21 @@ def rate_interval(clusters: Clusters, alpha: float = ALPHA) -> Interval:
     return wilson(clusters.ratio, effective_size(clusters, alpha), alpha)
 
 
+def resampled_sums(values: Floats, seed: int) -> Floats:
+    """The sums of the columns of `values`, whose rows are clusters, in each bootstrap sample."""
+    # In parts, since the product first copies its counts as floats, which takes 8 times the memory.
+    parts = np.array_split(_resamples(len(values), seed), 25)
+    return np.vstack([part @ values for part in parts])
+
+
 @lru_cache(maxsize=8)
-def resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
+def _resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
     """How often each cluster is drawn in each bootstrap sample, with a row for each sample."""
     rng = np.random.default_rng(abs(seed))
-    draws = (rng.integers(clusters, size=clusters) for _ in range(RESAMPLES))
-    return np.stack([np.bincount(drawn, minlength=clusters).astype(np.uint8) for drawn in draws])
+    times_drawn = np.empty((RESAMPLES, clusters), np.uint8)
+    for row in times_drawn:
+        row[:] = np.bincount(rng.integers(clusters, size=clusters), minlength=clusters)
+    return times_drawn
 
 
 def bootstrap_interval(
@@ -174,7 +183,7 @@ def mean_interval(
     tasks = len(hits)
     moments = np.column_stack([hits, totals, hits * hits, hits * totals, totals * totals])
     # The first row sums the sample itself, and each other row one bootstrap sample.
-    sums = np.vstack([moments.sum(axis=0), resamples(tasks, seed) @ moments])
+    sums = np.vstack([moments.sum(axis=0), resampled_sums(moments, seed)])
     hit_sums, total_sums, hits_squared, products, totals_squared = sums[sums[:, 1] > 0].T
     ratios = hit_sums / total_sums
     squared_residuals = hits_squared - 2 * ratios * products + ratios**2 * totals_squared

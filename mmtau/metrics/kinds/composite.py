@@ -29,7 +29,7 @@ from mmtau.stats.intervals import (
     difference_interval,
     divide,
     rate_interval,
-    resamples,
+    resampled_sums,
     student,
     wilson,
 )
@@ -252,7 +252,7 @@ class Score:
         return np.nan_to_num(self.value - before.value - if_swapped) / 2
 
     def _drawn_sums(self, seed: int) -> Floats:
-        return resamples(len(self.tasks), seed) @ self._counts
+        return resampled_sums(self._counts, seed)
 
     def _value(self, sums: Floats) -> Floats:
         return _pass_rate(sums) * self._group_mean(sums)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from mmtau.metrics.facts import ConversationFacts
@@ -27,6 +28,8 @@ Scenario = Literal["worst", "best"]
 """Whether the unknowns are counted against the agent or for it."""
 
 _MOSTLY = 0.5
+# A sample keeps a row for each task and metric. Most are equal, so they share one object.
+_shared_row = lru_cache(maxsize=1024, typed=True)(Row)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -61,7 +64,7 @@ class Pooled(Ratio):
             if count := tally.counts.get(self.name):
                 so_far = rows.get(tally.task, Row(0, 0, 0))
                 total = so_far.total + count.total
-                rows[tally.task] = Row(so_far.hits + count.hits, total, observations=total)
+                rows[tally.task] = _shared_row(so_far.hits + count.hits, total, total)
         return rows
 
     def interval(self, sample: Sample, tasks: Sequence[str], seed: int) -> Interval | None:
