@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
-_CALLS_PER_COLLECTION = 16
+_CALLS_PER_COLLECTION = 4
 
 
 @contextmanager
