@@ -73,9 +73,15 @@ def reference_data():
     return Path(folder).resolve()
 
 
+def pytest_configure():
+    """Names Kokoro's voices before any test, since shared workers keep their first environment."""
+    if reference_data := os.environ.get("MMTAU_TEST_DATA"):
+        folder = Path(reference_data, "speech", "kokoro-voices").resolve()
+        if folder.is_dir():
+            os.environ["MMTAU_KOKORO_VOICES"] = str(folder)
+
+
 @pytest.fixture
-def kokoro_voices(reference_data, monkeypatch):
-    folder = reference_data / "speech" / "kokoro-voices"
-    if not folder.is_dir():
-        pytest.skip("needs Kokoro's voices")
-    monkeypatch.setenv("MMTAU_KOKORO_VOICES", str(folder))
+def kokoro_voices():
+    if "MMTAU_KOKORO_VOICES" not in os.environ:
+        pytest.skip("needs Kokoro's voices, in MMTAU_TEST_DATA or MMTAU_KOKORO_VOICES")
