@@ -12,6 +12,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mmtau.fields.comparable_words import DASHES, FULL_FORMS, Word, comparable_words
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.spoken.form import spoken_form
 from mmtau.fields.text.disfluencies import Shortened, fluent, without_fillers
 from mmtau.fields.text.tokenizer import tokens_without_edges
@@ -29,7 +30,7 @@ class Mismatch(NamedTuple):
     errors: int
 
 
-def word_errors(said: str, heard: str, *, language: str = "en") -> tuple[int, int]:
+def word_errors(said: str, heard: str, *, language: str = ENGLISH) -> tuple[int, int]:
     """Returns the number of words substituted, dropped or added, and the number of words said.
 
     Each digit is a word, and disfluencies are none.
@@ -40,7 +41,7 @@ def word_errors(said: str, heard: str, *, language: str = "en") -> tuple[int, in
     return errors, _length(fluent(said, language=language).text, language)
 
 
-def word_alignment(said: str, heard: str, *, language: str = "en") -> list[Mismatch]:
+def word_alignment(said: str, heard: str, *, language: str = ENGLISH) -> list[Mismatch]:
     """Returns where the errors that `word_errors` counts lie in both texts."""
     one, other = min(
         _versions(said, heard, language),

@@ -12,6 +12,7 @@ from itertools import groupby
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import conventions, has_conventions
 from mmtau.fields.locales.en.vocabulary import (
     ABBREVIATIONS,
@@ -74,7 +75,7 @@ class _Phrase(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def comparable_words(text: str, *, language: str = "en") -> Sequence[Word]:
+def comparable_words(text: str, *, language: str = ENGLISH) -> Sequence[Word]:
     """Splits a text into the words that word errors are counted on.
 
     Each digit is a word, spelled letters make one word, and short forms are written out.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.reading import for_characters, for_measures, words_of
 from mmtau.fields.reading.rewritten import Rewritten
@@ -16,7 +17,7 @@ from mmtau.fields.text.tokens import Found
 Span = tuple[int, int]
 
 
-def find(kind: str, text: str, *, language: str = "en") -> list[str]:
+def find(kind: str, text: str, *, language: str = ENGLISH) -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
     text = _as_meant(kind, _read(kind, text, language).text).text
     all_found = _still_standing(kind, kind_named(kind).find(tokenize_without_fillers(text)), text)
@@ -37,7 +38,7 @@ def normalize(kind: str, value: str) -> str:
 when_kinds_change(normalize.cache_clear)
 
 
-def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
+def mentions(kind: str, value: str, text: str, *, language: str = ENGLISH) -> bool:
     """Whether the text contains exactly that value, however it is spelled or spoken."""
     value = _readable(kind, value, language)
     text = _read(kind, text, language, value).text
@@ -47,7 +48,7 @@ def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
     return any(_locate(kind, value, _as_meant(kind, text).text))
 
 
-def spans(kind: str, value: str, text: str, *, language: str = "en") -> list[Span]:
+def spans(kind: str, value: str, text: str, *, language: str = ENGLISH) -> list[Span]:
     """Returns the (start, end) character positions of each mention of that value in the text."""
     value = _readable(kind, value, language)
     read = _read(kind, text, language, value)
@@ -60,7 +61,7 @@ def spans(kind: str, value: str, text: str, *, language: str = "en") -> list[Spa
     return sorted(places)
 
 
-def is_exactly(kind: str, text: str, *, language: str = "en") -> bool:
+def is_exactly(kind: str, text: str, *, language: str = ENGLISH) -> bool:
     """Whether the text is one value of that kind and nothing else."""
     read = _read(kind, text, language)
     tokens = tokenize_without_fillers(read.text)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from mmtau.fields.comparable_words import Word, comparable_words
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.matching import is_exactly, mentions
 from mmtau.fields.parsers.amounts import Amount, amounts
@@ -21,7 +22,7 @@ _NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)
 _KINDS_COMPARED_BY_MEANING = ("email", "date", "time", "money")
 
 
-def tells(required: str, text: str, *, language: str = "en") -> bool:
+def tells(required: str, text: str, *, language: str = ENGLISH) -> bool:
     """Whether the text says the required amount, count, id or words in full.
 
     `ninety-five dollars` counts as saying `95`, but `100` doesn't count as saying `10`.
@@ -132,7 +133,7 @@ def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
     return not any(amount.first <= first and stop <= amount.stop for amount in amounts(tokens))
 
 
-def _words(text: str, language: str = "en") -> list[str]:
+def _words(text: str, language: str = ENGLISH) -> list[str]:
     return [word for word, _, _ in comparable_words(text, language=language)]
 
 
@@ -141,7 +142,7 @@ def _told_in_words(required: str, text: str, language: str) -> bool:
     if has_conventions(language):
         # A task's `30 days` is said as `treinta días`, which the locale's glossary knows.
         in_english = for_measures(text, language).text
-        if _told_in_words(required, in_english, "en"):
+        if _told_in_words(required, in_english, ENGLISH):
             return True
     wanted = _words(required, language)
     words = comparable_words(text, language=language)

@@ -18,6 +18,7 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from mmtau import fields
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
 from mmtau.fields.registry import configured_kinds, when_kinds_change
@@ -104,7 +105,7 @@ def covers(whole: FieldValue, used: FieldValue) -> bool:
 
 
 def _agent_languages(case: Case) -> tuple[str | None, ...]:
-    if case.language == "en" or not case.has_caller:
+    if case.language == ENGLISH or not case.has_caller:
         return ()
     from_the_task = {turn.said for turn in case.task.history}
     # Until the caller has spoken, the agent can't know their language.
@@ -314,4 +315,4 @@ def _first_chance_to_agree(case: Case) -> int:
 
 def is_greeting(said: str, callers_language: str) -> bool:
     """Whether the agent's message is only a greeting, in English or in the caller's language."""
-    return any(answers_in(language).is_greeting(said) for language in ("en", callers_language))
+    return any(answers_in(language).is_greeting(said) for language in (ENGLISH, callers_language))

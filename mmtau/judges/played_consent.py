@@ -16,6 +16,7 @@ from pydantic import JsonValue
 
 from mmtau import fields
 from mmtau.domains.grading.own_words import agent_tells
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.answers import opens_with_foreign_yes
 from mmtau.judges.case import PlacedCall
 from mmtau.records import ToolCall, Turn
@@ -186,7 +187,7 @@ def _incomplete_request(exchanges: Sequence[_Exchange], call: ToolCall) -> str |
     about_the_call = [at for at in flawed if _terms_in(exchanges[at].intended, call, language)]
     at = (about_the_call or flawed)[-1]
     request = exchanges[at]
-    if not about_the_call and fields.language_to_read(request.intended, language) != "en":
+    if not about_the_call and fields.language_to_read(request.intended, language) != ENGLISH:
         return None  # Its words may be about anything, such as "Is there anything else?".
     wanted = _terms_in(request.intended, call, language)
     earlier, from_request = exchanges[:at], exchanges[at:]

@@ -12,6 +12,7 @@ from mmtau.domains.grading.replay import grade
 from mmtau.domains.grading.unclear_words import assertions_on_translations
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.llm import Model
 from mmtau.records import Condition, Grade
 
@@ -92,7 +93,7 @@ class TrialGrader:
         return failure if rests_on_a_fair_replay else None
 
     def _assertions_on_translations(self, transcript: Transcript) -> list[str]:
-        if not self.model or self.condition.language == "en":
+        if not self.model or self.condition.language == ENGLISH:
             return []
         # Until the run shows whether the agent reports its tool calls, either grade may be used.
         as_seen = replace(transcript, tools_seen=True)

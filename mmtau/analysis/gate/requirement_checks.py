@@ -12,6 +12,7 @@ from mmtau.analysis.evidence import Bounds, check_claim
 from mmtau.analysis.gate.outcome import GateCheck
 from mmtau.analysis.gate.requirements import Requirement
 from mmtau.analysis.results import ConditionResult, Results
+from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import define, is_built_in
 from mmtau.metrics.estimates import Estimate, MetricValue
 from mmtau.metrics.kinds.base import Metric
@@ -34,7 +35,7 @@ def check_requirement(requirement: Requirement, results: Results) -> list[GateCh
         reason = f"{metric.short} needs a voice condition."
         return [GateCheck.unproven(requirement.text, "", reason)]
     if metric.needs_other_language:
-        chosen = [result for result in chosen if result.language != "en"]
+        chosen = [result for result in chosen if result.language != ENGLISH]
     if not chosen:
         reason = f"{metric.short} needs callers who don't speak English: see --language."
         return [GateCheck.unproven(requirement.text, "", reason)]
@@ -102,7 +103,7 @@ def _why_undefined(metric: Metric, result: ConditionResult) -> str:
         return "no call was timed, which takes --turn-taking duplex"
     if metric.needs_times:
         return "the calls had nothing for it to count"
-    if result.language != "en" and 0 < measured.unknown < 1:
+    if result.language != ENGLISH and 0 < measured.unknown < 1:
         return f"{points(measured.unknown)}% of its labels are unknown"
     if measured.unknown:
         return metric.all_unknown

@@ -40,6 +40,7 @@ from mmtau.analysis.voice_loss import (
     lost_calls,
     snr_curves,
 )
+from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.consent import NO_DOUBTS, Consent, Doubts
 from mmtau.metrics.definitions import MM_TAP, define, metric_names
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
@@ -91,7 +92,7 @@ def measure(
         looks=looks,
     )
     names = metric_names(max((sample.trials for sample in samples.values()), default=1))
-    if all(condition.language == "en" for condition in samples):
+    if all(condition.language == ENGLISH for condition in samples):
         names = [name for name in names if not define(name).needs_other_language]
     metrics = {condition: estimator.metrics(sample, names) for condition, sample in samples.items()}
     for name, source in (criteria or {}).items():

@@ -10,6 +10,7 @@ from os.path import commonprefix
 from rapidfuzz.distance import Levenshtein
 
 from mmtau.fields.comparable_words import Word, comparable_words
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.locales.en.vocabulary import word_set
 
@@ -34,7 +35,7 @@ _SOUNDS = {
 }
 
 
-def near_miss(wanted: str, transcript: str, language: str = "en") -> str | None:
+def near_miss(wanted: str, transcript: str, language: str = ENGLISH) -> str | None:
     """The transcript's words that sound much like `wanted`, or None if there are none."""
     target = [word for word, _, _ in comparable_words(wanted)]
     words = comparable_words(transcript, language=language)

@@ -17,6 +17,7 @@ from mmtau.domains.grading.doubtful_hearing import (
 from mmtau.domains.grading.translation import note_on_language
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, UnusableReplyError
 from mmtau.records import Turn, Usage
@@ -46,7 +47,11 @@ class GraderVerdicts:
 
 
 async def judge_assertions(
-    model: Model, task: Task, turns: Sequence[Turn], language: str = "en", more: Sequence[str] = ()
+    model: Model,
+    task: Task,
+    turns: Sequence[Turn],
+    language: str = ENGLISH,
+    more: Sequence[str] = (),
 ) -> GraderVerdicts:
     """Asks the model for one verdict on each of the task's assertions, and on those in `more`.
 

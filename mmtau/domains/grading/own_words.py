@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from anyascii import anyascii
 
 from mmtau import fields
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.reading import for_measures
 from mmtau.records import GREETING, Turn
@@ -33,7 +34,7 @@ def is_lookalike(value: str, said: str, language: str) -> bool:
 
     In Spanish, "su vuelo sale" has no `sale`, "de" isn't `DE`, and "en" (in) isn't `IN`.
     """
-    if language == "en":
+    if language == ENGLISH:
         return False
     if value.lower() in answers_in(language).false_friends:
         return True

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Task
+from mmtau.fields.locales import ENGLISH
 from mmtau.records import Ending, Grade, Party, ToolCall, ToolRequest, Turn
 
 FAILED_BEFORE_OUTAGE = (
@@ -26,7 +27,7 @@ def proven_failure(
     ending: Ending,
     *,
     solo: bool = False,
-    language: str = "en",
+    language: str = ENGLISH,
 ) -> Grade | None:
     """Returns a failing grade if a wrong irreversible tool call rules out success, or else None.
 

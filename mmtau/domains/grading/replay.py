@@ -24,6 +24,7 @@ from mmtau.domains.scenarios.grading import grade_scenario
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import SPEAKERS, Action, Assertion, Criteria, Task
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.records import Criterion, Ending, Grade, RewardPart, ToolCall, Turn
 
 STATE_ALONE = "graded on state alone: no model judged its natural-language assertions"
@@ -45,7 +46,7 @@ def grade(
     nl_verdicts: Mapping[str, bool] | None = None,
     nl_reasons: Mapping[str, str] = {},
     tools_seen: bool = True,
-    language: str = "en",
+    language: str = ENGLISH,
 ) -> Grade | None:
     """Grades a conversation as τ²-bench does. Returns None if the task has nothing to check.
 
@@ -70,7 +71,7 @@ def grade(
     reasons = dict(nl_reasons)
     words = UnclearWords(turns, language, nl_verdicts or {}, nl_reasons)
     for value in told:
-        if language != "en" and value in loose_matches:
+        if language != ENGLISH and value in loose_matches:
             continue  # It was in an aside.
         is_in = partial(agent_tells, value, callers_language=language)
         if unclear := words.finding(value, is_in):
@@ -257,7 +258,7 @@ def _check_communication(
         was_cut_off = any(agent_tells(text, dropped, language) for dropped in unplayed)
         if task.strict or was_cut_off:
             told[text] = by_value
-        elif language != "en":
+        elif language != ENGLISH:
             told[text] = by_value or any(agent_tells(text, aside, language) for aside in asides)
         else:
             told[text] = as_substring or (spoken and by_value)

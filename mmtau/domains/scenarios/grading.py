@@ -9,6 +9,7 @@ from mmtau.domains.grading.unclear_words import UnclearWords
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
 from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about, is_required
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import (
     Criterion,
@@ -41,7 +42,7 @@ def grade_scenario(
     tools_seen: bool,
     verdicts: Mapping[str, bool],
     reasons: Mapping[str, str],
-    language: str = "en",
+    language: str = ENGLISH,
 ) -> Grade | None:
     """Returns None if the row has nothing to check. `verdicts` and `reasons` are the grader's."""
     if not row.expectations:

@@ -8,6 +8,7 @@ from mmtau import fields
 from mmtau.domains.grading.own_words import is_lookalike
 from mmtau.domains.scenarios.row import Expectation
 from mmtau.fields.comparable_words import comparable_words
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.text.markdown import sentences
 
 # The end of a sentence, but not the full stop of "Dr." or of a spelled letter.
@@ -38,11 +39,11 @@ def is_said(item: Expectation, text: str, callers_language: str) -> bool:
     return item.forbids and any(has_words(phrase, reading, language) for reading in readings)
 
 
-def has_words(phrase: str, text: str, language: str = "en") -> bool:
+def has_words(phrase: str, text: str, language: str = ENGLISH) -> bool:
     """Whether the phrase's words come in a row in the text, whatever stands around them."""
     words = f" {' '.join(_words(text, language))} "
     # A sheet's numbers are written as in English, and its words may be in either language.
-    written_in = {"en"} if re.search(r"\d", phrase) else {"en", language}
+    written_in = {ENGLISH} if re.search(r"\d", phrase) else {ENGLISH, language}
     readings = [" ".join(_words(phrase, each)) for each in written_in]
     return any(wanted and f" {wanted} " in words for wanted in readings)
 

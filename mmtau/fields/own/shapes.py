@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.pattern_kind import PatternKind
 from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import mark_identifier, spell
@@ -51,7 +52,7 @@ class SpelledKind(PatternKind):
         assert flags
         value = pattern[flags.end() :].removeprefix("^").removesuffix("$")
         self._whole_value = f"{flags[0]}{_NOTHING_BEFORE}(?:{value}){_NOTHING_AFTER}"
-        self.speech_rules = self.speech_rules_in("en")
+        self.speech_rules = self.speech_rules_in(ENGLISH)
 
     def speech_rules_in(self, language: str) -> Rules:
         return ((self._whole_value, partial(_say, language=language)),)

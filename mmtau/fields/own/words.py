@@ -3,6 +3,7 @@
 import re
 
 from mmtau.fields.alignment import word_alignment
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.matching import spans
 from mmtau.fields.own.list_kind import ListKind
 from mmtau.fields.registry import built_in_kinds, kind_named
@@ -16,7 +17,7 @@ def is_made_of_words(kind: str, value: str) -> bool:
 
 
 def heard_in_place_of(
-    kind: str, value: str, said: str, heard: str, *, language: str = "en"
+    kind: str, value: str, said: str, heard: str, *, language: str = ENGLISH
 ) -> str | None:
     """What the transcript has where the value was said, or None if it has nothing there."""
     mismatches = word_alignment(said, heard, language=language)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.locales.en.spoken.dates import WEEKDAY_RULES
 from mmtau.fields.locales.en.spoken.identifiers import SNAKE_CASE_RULES, URL_RULES, say_keys
@@ -35,7 +36,7 @@ _CHARACTERS: Rules = (
 
 
 @lru_cache(maxsize=256)
-def spoken_form(text: str, *, language: str = "en") -> str:
+def spoken_form(text: str, *, language: str = ENGLISH) -> str:
     """Returns the text to give a synthesiser, which is empty if nothing is speakable."""
     if has_conventions(language):
         speaker = speaker_of(language)

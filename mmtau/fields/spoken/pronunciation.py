@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import basics
 
 # The signs that are said within a code or an address. Any other is skipped.
@@ -15,7 +16,7 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
 
 
 @lru_cache(maxsize=1024)
-def in_words(number: int, form: str = "cardinal", language: str = "en") -> str:
+def in_words(number: int, form: str = "cardinal", language: str = ENGLISH) -> str:
     """Returns a number in words. `form` is `cardinal`, `ordinal` or `year`."""
     from num2words import num2words
 
@@ -23,7 +24,7 @@ def in_words(number: int, form: str = "cardinal", language: str = "en") -> str:
     return words.replace(",", "").replace(" and ", " ").replace("oh-", "oh ")
 
 
-def say_digits(digits: str, language: str = "en") -> str:
+def say_digits(digits: str, language: str = ENGLISH) -> str:
     """Says digits one by one, in groups of three. The last group may have four or five.
 
     A locale may have them said in pairs instead.
@@ -45,7 +46,7 @@ def say_pairs(digits: str, language: str) -> str:
     return ", ".join(said)
 
 
-def say_letters(letters: str, language: str = "en") -> str:
+def say_letters(letters: str, language: str = ENGLISH) -> str:
     """Says letters one by one, with commas so that an A isn't pronounced as the article."""
     names = basics(language).letters
     return ", ".join(names[letter][0] if letter in names else letter for letter in letters.upper())
@@ -70,7 +71,7 @@ def say_count(number: str, unit: str) -> str:
     return f"{words} {unit}" if words == "one" or invariable else f"{words} {unit}s"
 
 
-def spell(text: str, keep_words: bool = False, language: str = "en") -> str:
+def spell(text: str, keep_words: bool = False, language: str = ENGLISH) -> str:
     """Says a text character by character. With `keep_words`, words with a vowel stay whole."""
     said = []
     for piece in re.findall(r"\d+|[^\W\d_]+|.", text):

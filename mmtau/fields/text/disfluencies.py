@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import basics
 from mmtau.fields.locales.en.context_words import REPEATABLE
 from mmtau.fields.reading import for_characters
@@ -32,7 +33,7 @@ class Shortened(NamedTuple):
     def whole(cls, text: str) -> Self:
         return cls(text, range(len(text)))
 
-    def without(self, ranges: Iterable[Range], language: str = "en") -> Self:
+    def without(self, ranges: Iterable[Range], language: str = ENGLISH) -> Self:
         """Removes the ranges. A capital that started a sentence moves on to the next word."""
         characters = list(self.text)
         removed: set[int] = set()
@@ -52,7 +53,7 @@ class Shortened(NamedTuple):
         return self.positions[start] if start < end else original_end, original_end
 
 
-def without_disfluencies(text: str, *, language: str = "en") -> str:
+def without_disfluencies(text: str, *, language: str = ENGLISH) -> str:
     """Returns the text as a fluent speaker would have said it.
 
     `Um, my, my zip is 1915, sorry, 22` becomes `My zip is 19122`.
@@ -61,7 +62,7 @@ def without_disfluencies(text: str, *, language: str = "en") -> str:
 
 
 @lru_cache(maxsize=256)
-def fluent(text: str, *, is_transcript: bool = False, language: str = "en") -> Shortened:
+def fluent(text: str, *, is_transcript: bool = False, language: str = ENGLISH) -> Shortened:
     """Like `without_disfluencies`, and with the characters' original positions.
 
     A writer marks a repeat with a pause, unlike the "had had" of a fluent sentence. A recogniser
@@ -75,13 +76,13 @@ def fluent(text: str, *, is_transcript: bool = False, language: str = "en") -> S
 
 
 @lru_cache(maxsize=256)
-def without_fillers(text: str, *, language: str = "en") -> Shortened:
+def without_fillers(text: str, *, language: str = ENGLISH) -> Shortened:
     """Returns the text without its "um" and "uh"."""
     return Shortened.whole(text).without(_found_by(_filler_ranges, text, language), language)
 
 
 @lru_cache(maxsize=512)
-def corrected(text: str, *, language: str = "en") -> Shortened:
+def corrected(text: str, *, language: str = ENGLISH) -> Shortened:
     """Returns the text without the digits and letters that its speaker took back."""
     return Shortened.whole(text).without(_found_by(retracted_ranges, text, language), language)
 

@@ -9,7 +9,7 @@ import string
 from functools import cache, lru_cache
 from typing import Any
 
-from mmtau.fields.locales import languages
+from mmtau.fields.locales import ENGLISH, languages
 
 # The model knows 139 languages. Among them all, a short Spanish turn is as likely to be Galician.
 _WIDELY_SPOKEN = "ar ca de en es fr hi id it ja ko nl pl pt ro ru sv tl tr vi zh"
@@ -48,8 +48,8 @@ def language_of(text: str) -> str | None:
 
 def language_to_read(text: str, callers_language: str) -> str:
     """The language to read or speak an agent's turn in: the caller's, unless it is English."""
-    if callers_language == "en" or language_of(text) == "en":
-        return "en"
+    if callers_language == ENGLISH or language_of(text) == ENGLISH:
+        return ENGLISH
     return callers_language
 
 

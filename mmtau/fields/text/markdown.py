@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.locales.en.vocabulary import ORDINALS
 
@@ -63,7 +64,7 @@ def has_table(text: str) -> bool:
     return any(_TABLE_DIVIDER.fullmatch(line) for line in text.splitlines())
 
 
-def sentences(text: str, language: str = "en") -> Iterator[str]:
+def sentences(text: str, language: str = ENGLISH) -> Iterator[str]:
     """Yields one sentence for each text line, list item or table row."""
     lines = [line for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     headings: list[str] = []

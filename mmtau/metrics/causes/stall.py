@@ -4,6 +4,7 @@ A call's *stall* is the caller's turns after the last tool call that went right,
 A mishearing before the stall can't be what stopped the call, since the call went on after it.
 """
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.locales.answers import answers_in
 from mmtau.metrics.causes.acted_on import needs_spelling
 from mmtau.metrics.causes.call_record import CallRecord
@@ -137,7 +138,7 @@ def _asked_for_spelling(record: CallRecord, stall: list[int]) -> bool:
         return True
     turns = record.turns[max(stall[0] - 1, 0) : record.last_turn_that_counts]
     by_agent = " ".join(turn.said for turn in turns if turn.speaker == "agent")
-    return any(answers_in(each).asks_for_spelling(by_agent) for each in ("en", record.language))
+    return any(answers_in(each).asks_for_spelling(by_agent) for each in (ENGLISH, record.language))
 
 
 def _start_of_last_streak(misheard: list[int], stall: list[int]) -> int:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.facts import ConversationFacts
 from mmtau.metrics.kinds.base import Figure
 from mmtau.metrics.kinds.ratio import Ratio, Row, Rows
@@ -69,7 +70,7 @@ class Pooled(Ratio):
 
     def interval(self, sample: Sample, tasks: Sequence[str], seed: int) -> Interval | None:
         # Outside English, the few labels that the rules can give are no fair sample of the rest.
-        if sample.condition.language != "en" and self.total(sample).unknown_share > _MOSTLY:
+        if sample.condition.language != ENGLISH and self.total(sample).unknown_share > _MOSTLY:
             return None
         return super().interval(sample, tasks, seed)
 
