@@ -2,14 +2,12 @@
 
 import json
 import random
-import subprocess
-import sys
 from itertools import combinations, product
 
 import pytest
 
 from tests.support import agent_kinds
-from tests.support.commands import Outcome, mmtau, refusal
+from tests.support.commands import in_new_process, mmtau, refusal
 from tests.support.live import QUICK
 from tests.support.speech import WHISPER_BASE
 
@@ -110,12 +108,6 @@ def write_config(folder, choice, participants):
         config["criteria"] = {"stays": stays}
     (folder / "config.yaml").write_text(json.dumps(config))
     return folder / "config.yaml"
-
-
-def in_new_process(*arguments):
-    command = [sys.executable, "-m", "mmtau", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
-    return Outcome(done.returncode, done.stdout, done.stderr)
 
 
 @pytest.mark.parametrize(("pair", "reason"), REFUSED, ids=[name_of(pair) for pair, _ in REFUSED])

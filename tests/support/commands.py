@@ -1,8 +1,10 @@
-"""The command line, run in this process."""
+"""The command line, run in this process or in a new one."""
 
 import contextlib
 import io
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 
 from mmtau.cli import main
@@ -28,6 +30,12 @@ def mmtau(*arguments):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(argument) for argument in arguments])
     return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def in_new_process(*arguments):
+    command = [sys.executable, "-m", "mmtau", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
+    return Outcome(done.returncode, done.stdout, done.stderr)
 
 
 def refusal(*arguments):

@@ -2,15 +2,13 @@
 
 import shutil
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 
-from tests.support.commands import exported, mmtau, refusal
+from tests.support.commands import exported, in_new_process, mmtau, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -48,10 +46,9 @@ class Caller:
 
 
 def run_on(address, *flags):
-    command = [sys.executable, "-m", "mmtau", "run", "--ray", address, *map(str, flags)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stderr
-    assert "Running on 2 nodes" in done.stderr
+    outcome = in_new_process("run", "--ray", address, *flags)
+    assert outcome.status == 0, outcome.err
+    assert "Running on 2 nodes" in outcome.err
 
 
 @pytest.mark.usefixtures("warm_speech")
